@@ -1,0 +1,30 @@
+"""Find what happens when in untrimmed video."""
+
+import importlib
+from typing import TYPE_CHECKING, Any
+
+if TYPE_CHECKING:
+    from dtpn_tf.errors import InputError
+    from dtpn_tf.jobs.detection import Detector
+    from dtpn_tf.jobs.evaluation import evaluate
+    from dtpn_tf.jobs.extraction import extract
+    from dtpn_tf.jobs.training import train
+    from dtpn_tf.segments.events import Detection
+
+__all__ = ["Detection", "Detector", "InputError", "evaluate", "extract", "train"]
+
+# Loaded on first use, since TensorFlow takes seconds to import.
+_MODULES = {
+    "Detection": "segments.events",
+    "Detector": "jobs.detection",
+    "InputError": "errors",
+    "evaluate": "jobs.evaluation",
+    "extract": "jobs.extraction",
+    "train": "jobs.training",
+}
+
+
+def __getattr__(name: str) -> Any:
+    if name not in _MODULES:
+        raise AttributeError(f"module 'dtpn_tf' has no attribute '{name}'")
+    return getattr(importlib.import_module(f"dtpn_tf.{_MODULES[name]}"), name)

@@ -1,0 +1,54 @@
+"""Which videos train a model, and which monitor it."""
+
+import collections
+import random
+
+from dtpn_tf.annotations.labels import Annotations
+from dtpn_tf.errors import InputError
+
+HELD_OUT_SHARE = 0.2
+
+
+def split_for_training(
+    annotations: Annotations, train_subset: str | None, monitor_subset: str | None, seed: int
+) -> tuple[Annotations, Annotations]:
+    """Returns the training videos and the monitored ones, which may be none."""
+    if train_subset is None and not annotations.subsets:
+        training = annotations
+    else:
+        train_subset = train_subset or "training"
+        training = annotations.subset(train_subset)
+    if not training.classes:
+        raise InputError(f"{annotations.source}: the training videos have no labelled segment.")
+
+    if monitor_subset == "none":
+        return training, training.only([])
+    if monitor_subset is None:
+        if train_subset == "validation" or "validation" not in annotations.subsets:
+            return hold_out(training, seed)
+        monitor_subset = "validation"
+    if monitor_subset == train_subset:
+        raise InputError(
+            f"Subset '{train_subset}' cannot both train and monitor a model. "
+            "Give another --monitor_subset, or none."
+        )
+    return training, annotations.subset(monitor_subset)
+
+
+def hold_out(annotations: Annotations, seed: int) -> tuple[Annotations, Annotations]:
+    """Sets a seeded part of the videos aside, but never the last video of a class."""
+    classes = {
+        video_id: {row.label for row in video.segments}
+        for video_id, video in annotations.videos.items()
+    }
+    videos_left = collections.Counter(label for labels in classes.values() for label in labels)
+    order = sorted(classes)
+    random.Random(seed).shuffle(order)
+    held: set[str] = set()
+    for video_id in order:
+        if len(held) >= round(HELD_OUT_SHARE * len(order)):
+            break
+        if all(videos_left[label] > 1 for label in classes[video_id]):
+            videos_left.subtract(classes[video_id])
+            held.add(video_id)
+    return annotations.only(sorted(set(order) - held)), annotations.only(sorted(held))

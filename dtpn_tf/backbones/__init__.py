@@ -1,0 +1,1 @@
+"""Pretrained networks that turn a snippet of frames into a feature vector."""

@@ -1,0 +1,152 @@
+"""Running a backbone in the fastest way for the device, while the caller goes on decoding."""
+
+import collections
+import concurrent.futures
+import contextlib
+import importlib.util
+import io
+import itertools
+import os
+import queue
+import tempfile
+import threading
+import warnings
+from collections.abc import Callable, Iterable, Iterator
+from typing import TypeVar
+
+import keras
+import numpy as np
+import tensorflow as tf
+
+from dtpn_tf.backbones.catalog import Backbone
+from dtpn_tf.backbones.networks import build_networks
+from dtpn_tf.backbones.precision import device_policy, has_gpu, precision
+from dtpn_tf.storage.files import cache_folder, read_bytes, write_bytes
+
+# Raise this when a change to the networks makes converted ones stale.
+CONVERSION_VERSION = 1
+GPU_BATCH_FRAMES = 256
+CPU_BATCH_FRAMES = 16
+
+Tag = TypeVar("Tag")
+
+
+class Runner:
+    """Applies one network to a stream of inputs, on worker threads."""
+
+    def __init__(
+        self, run_batch: Callable[[np.ndarray], np.ndarray], batch_size: int, workers: int
+    ) -> None:
+        self.batch_size = batch_size
+        self._run_batch = run_batch
+        self._workers = workers
+
+    def map(self, items: Iterable[tuple[Tag, np.ndarray]]) -> Iterator[tuple[Tag, np.ndarray]]:
+        """Yields each tag with its input's output, in order, reading only a little ahead."""
+        items = iter(items)
+        waiting: collections.deque = collections.deque()
+        with concurrent.futures.ThreadPoolExecutor(self._workers) as pool:
+            while True:
+                batch = list(itertools.islice(items, self.batch_size))
+                if batch:
+                    tags, inputs = zip(*batch, strict=True)
+                    waiting.append((tags, pool.submit(self._run_batch, np.stack(inputs))))
+                if not waiting:
+                    return
+                if not batch or len(waiting) > 2 * self._workers:
+                    tags, outputs = waiting.popleft()
+                    yield from zip(tags, outputs.result(), strict=True)
+
+
+def make_runners(backbone: Backbone) -> tuple[Runner, Runner]:
+    """Returns runners of the frame network and the snippet network."""
+    if has_gpu() or not importlib.util.find_spec("ai_edge_litert"):
+        return graph_runners(backbone)
+    return lite_runners(backbone)
+
+
+def graph_runners(backbone: Backbone) -> tuple[Runner, Runner]:
+    """TensorFlow graphs on batches: large ones on a GPU, with the cards taking turns."""
+    devices = tf.config.list_logical_devices("GPU" if has_gpu() else "CPU")
+    frames = GPU_BATCH_FRAMES if has_gpu() else CPU_BATCH_FRAMES
+    copies = []
+    for device in devices:
+        with tf.device(device.name), precision(device_policy()):
+            copies.append([_on_device(net, device.name) for net in build_networks(backbone)])
+    frame_copies, snippet_copies = zip(*copies, strict=True)
+    return (
+        Runner(_first_free(frame_copies), frames, len(devices)),
+        Runner(_first_free(snippet_copies), frames // 8, len(devices)),
+    )
+
+
+def lite_runners(backbone: Backbone) -> tuple[Runner, Runner]:
+    """One single-threaded LiteRT interpreter a core, which beats one on many threads."""
+    stem = f"{backbone.digest}-{CONVERSION_VERSION}-{tf.__version__}"
+    paths = [cache_folder() / "networks" / f"{stem}-{part}.tflite" for part in ("frame", "snippet")]
+    if not all(path.exists() for path in paths):
+        with precision("float32"):
+            for path, network in zip(paths, build_networks(backbone), strict=True):
+                write_bytes(path, _convert(network))
+    cores = usable_cores()
+    frame_runner, snippet_runner = (
+        Runner(_first_free([_interpreter(content) for _ in range(cores)]), 1, cores)
+        for content in map(read_bytes, paths)
+    )
+    return frame_runner, snippet_runner
+
+
+def usable_cores() -> int:
+    """A cluster job may be allowed only some of the machine's cores."""
+    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+
+
+def _first_free(copies: Iterable[Callable]) -> Callable[[np.ndarray], np.ndarray]:
+    """Lets each call have one copy of a network to itself."""
+    free: queue.SimpleQueue = queue.SimpleQueue()
+    for copy in copies:
+        free.put(copy)
+
+    def run(batch: np.ndarray) -> np.ndarray:
+        copy = free.get()
+        try:
+            return copy(batch)
+        finally:
+            free.put(copy)
+
+    return run
+
+
+def _on_device(network: keras.Model, device: str) -> Callable[[np.ndarray], np.ndarray]:
+    graph = tf.function(network, reduce_retracing=True)
+
+    def run(batch: np.ndarray) -> np.ndarray:
+        with tf.device(device):
+            return graph(batch).numpy()
+
+    return run
+
+
+def _convert(network: keras.Model) -> bytes:
+    from tensorflow.python.framework.convert_to_constants import convert_variables_to_constants_v2
+
+    signature = tf.TensorSpec((1, *network.input.shape[1:]), network.input.dtype)
+    function = tf.function(lambda x: network(x), autograph=False).get_concrete_function(signature)
+    frozen = convert_variables_to_constants_v2(function)
+    return tf.lite.TFLiteConverter.from_concrete_functions([frozen]).convert()
+
+
+def _interpreter(content: bytes) -> Callable[[np.ndarray], np.ndarray]:
+    from ai_edge_litert.interpreter import Interpreter
+
+    interpreter = Interpreter(model_content=content, num_threads=1)
+    interpreter.allocate_tensors()
+    source = interpreter.get_input_details()[0]["index"]
+    result = interpreter.get_output_details()[0]["index"]
+
+    def run(batch: np.ndarray) -> np.ndarray:
+        interpreter.set_tensor(source, batch)
+        interpreter.invoke()
+        return interpreter.get_tensor(result)
+
+    return run

@@ -1,0 +1,1 @@
+"""The dtpn program: one file a command."""

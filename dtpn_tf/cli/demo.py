@@ -1,0 +1,25 @@
+"""Draw a small labelled set of videos, train on most of them, and score the rest.
+
+example: dtpn demo
+"""
+
+from pathlib import Path
+
+from dtpn_tf.cli import options
+from dtpn_tf.cli.evaluate import summary
+
+REQUIRED = ("output",)
+
+
+def define(flags: options.Flags) -> None:
+    options.text(flags, "output", "The folder for everything that the demo makes.", "dtpn_demo")
+
+
+def run(flags: options.Flags, paths: list[str]) -> int:
+    from dtpn_tf.jobs.demo import demo
+
+    scores = demo(flags.output)
+    print(f"On drawn videos that the model did not learn from:\n{summary(scores)}\n")
+    for name in ("videos", "annotations.json", "model", "detections.json"):
+        print(Path(flags.output, name))
+    return 0

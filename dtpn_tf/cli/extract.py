@@ -1,0 +1,23 @@
+"""Turn videos into feature records. Finished videos are skipped.
+
+example: dtpn extract --videos videos/ --features features/ --annotations labels.json
+"""
+
+from dtpn_tf.cli import options
+
+REQUIRED = ("videos", "features")
+
+
+def define(flags: options.Flags) -> None:
+    options.text(flags, "videos", "The folder of videos, searched recursively.")
+    options.text(flags, "features", "The folder to write records to.")
+    options.define_annotations(flags, "Extract this label file's videos, as train would.")
+    options.define_extraction(flags)
+
+
+def run(flags: options.Flags, paths: list[str]) -> int:
+    from dtpn_tf.jobs.extraction import extract
+
+    failures = extract(**options.given(flags))
+    print(f"Features are in {flags.features}")
+    return 1 if failures else 0

@@ -1,0 +1,102 @@
+"""The dtpn program.
+
+A command is a module with a docstring (its help), `define(flags)` and `run(flags, paths)`. It
+imports its job inside `run`, so that help and mistyped flags never wait for TensorFlow.
+"""
+
+import difflib
+import importlib
+import logging
+import os
+import sys
+import textwrap
+from collections.abc import Iterable, Sequence
+from types import ModuleType
+
+from absl import flags as absl_flags
+
+from dtpn_tf.errors import InputError
+
+COMMANDS = {
+    "demo": "try everything on drawn videos",
+    "extract": "turn videos into feature records",
+    "train": "train a detector",
+    "detect": "find events in videos",
+    "evaluate": "score detections against labels",
+    "export": "write a model as a TensorFlow SavedModel",
+}
+HELP_FLAGS = {"-h", "--help"}
+
+
+def main(arguments: Sequence[str] | None = None) -> int:
+    """Returns 0 when done, and 1 after bad input or when some videos failed."""
+    name, *rest = (sys.argv[1:] if arguments is None else arguments) or ["--help"]
+    if name in HELP_FLAGS:
+        print(_overview())
+        return 0
+    _set_up_messages()
+    try:
+        if name not in COMMANDS:
+            raise InputError(f"There is no command '{name}'.{_suggest(name, COMMANDS)}")
+        return _run(importlib.import_module(f"dtpn_tf.cli.{name}"), name, rest)
+    except InputError as error:
+        print(f"dtpn: {error}", file=sys.stderr)
+        return 1
+    except KeyboardInterrupt:
+        print("\ndtpn: stopped.", file=sys.stderr)
+        return 130
+
+
+def _run(command: ModuleType, name: str, arguments: list[str]) -> int:
+    flags = absl_flags.FlagValues()
+    flags.set_gnu_getopt()
+    command.define(flags)
+    if HELP_FLAGS & set(arguments):
+        print(_help(command, flags))
+        return 0
+    try:
+        paths = flags([name, *arguments])[1:]
+    except absl_flags.UnrecognizedFlagError as error:
+        hint = _suggest(f"--{error.flagname}", [f"--{flag}" for flag in flags])
+        raise InputError(f"'{name}' has no flag --{error.flagname}.{hint}") from error
+    except absl_flags.Error as error:
+        raise InputError(str(error)) from error
+    if missing := [f"--{flag}" for flag in command.REQUIRED if not flags[flag].value]:
+        raise InputError(f"'{name}' needs {' and '.join(missing)}. See dtpn {name} --help.")
+    if paths and not getattr(command, "TAKES_PATHS", False):
+        raise InputError(f"'{name}' takes only flags, not '{paths[0]}'.")
+    return command.run(flags, paths)
+
+
+def _set_up_messages() -> None:
+    os.environ.setdefault("TF_CPP_MIN_LOG_LEVEL", "3")
+    from dtpn_tf.progress import ProgressAwareHandler
+
+    log = logging.getLogger("dtpn_tf")
+    log.handlers, log.propagate = [ProgressAwareHandler()], False
+    log.setLevel(logging.INFO)
+    for library in ("tensorflow", "absl", "huggingface_hub"):
+        logging.getLogger(library).addFilter(lambda record: record.levelno >= logging.ERROR)
+
+
+def _suggest(word: str, known: Iterable[str]) -> str:
+    close = difflib.get_close_matches(word, list(known), n=1)
+    return f" Did you mean {close[0]}?" if close else " See --help."
+
+
+def _overview() -> str:
+    lines = [f"  {name:10}{summary}" for name, summary in COMMANDS.items()]
+    head = "Find what happens when in untrimmed video.\n\nusage: dtpn COMMAND [--help] [flags]\n"
+    return "\n".join([head, *lines])
+
+
+def _help(command: ModuleType, flags: absl_flags.FlagValues) -> str:
+    lines = [f"{command.__doc__}\nflags (or --flagfile FILE, with one a line):"]
+    for name in flags:
+        flag = flags[name]
+        default = f" (default: {flag.default})" if flag.default not in (None, False) else ""
+        head = f"  --{name:18}"
+        lines.append(
+            textwrap.fill(flag.help + default, 100, initial_indent=head, subsequent_indent=" " * 22)
+        )
+    return "\n".join(lines)

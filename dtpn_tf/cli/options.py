@@ -1,0 +1,47 @@
+"""Flags that several commands have."""
+
+from collections.abc import Callable
+from typing import Any
+
+from absl import flags as absl_flags
+
+Flags = absl_flags.FlagValues
+
+
+def text(flags: Flags, name: str, about: str, default: str | None = None) -> None:
+    absl_flags.DEFINE_string(name, default, about, flag_values=flags)
+
+
+def integer(flags: Flags, name: str, about: str, default: int | None = None) -> None:
+    absl_flags.DEFINE_integer(name, default, about, lower_bound=0, flag_values=flags)
+
+
+def number(flags: Flags, name: str, about: str) -> None:
+    absl_flags.DEFINE_float(name, None, about, flag_values=flags)
+
+
+def several(flags: Flags, name: str, about: str, convert: Callable[[str], Any] = str) -> None:
+    """A comma-separated list, or `none` for an empty one."""
+
+    class Parser(absl_flags.ListParser):
+        def parse(self, argument: Any) -> Any:
+            items = [] if argument == "none" else super().parse(argument)
+            return tuple(convert(item) for item in items)
+
+    serializer = absl_flags.CsvListSerializer(",")
+    absl_flags.DEFINE(Parser(), name, None, about, flags, serializer)
+
+
+def given(flags: Flags) -> dict[str, Any]:
+    """The flags that have a value. Their names are those of the jobs' arguments."""
+    return {name: value for name, value in flags.flag_values_dict().items() if value is not None}
+
+
+def define_annotations(flags: Flags, about: str = "The label file.") -> None:
+    text(flags, "annotations", about)
+
+
+def define_extraction(flags: Flags) -> None:
+    text(flags, "preset", "'paper' for DTPN as published.")
+    text(flags, "backbone", "mobilenet, resnet18, resnet50, dinov2, res3d or a backbone folder.")
+    several(flags, "scales", "Paper: some of 16,32,64,128,256 segments a video.", int)

@@ -1,0 +1,1 @@
+"""The detectors: networks, targets, losses and post-processing."""

@@ -1,0 +1,1 @@
+"""DTPN as published."""

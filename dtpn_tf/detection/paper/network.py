@@ -1,0 +1,67 @@
+"""The two-branch network with local and global context (the paper's Figures 2 and 3)."""
+
+import keras
+import numpy as np
+from keras import KerasTensor, layers, ops
+
+from dtpn_tf.detection.layers import Standardise, contexts_of
+from dtpn_tf.detection.paper.anchors import LEVEL_CELLS
+from dtpn_tf.detection.paper.settings import PaperSettings
+
+CONV_WIDTH = 320
+
+
+def build_network(settings: PaperSettings, channels: int, classes: int) -> keras.Model:
+    """Maps a pyramid, (batch, sum of scales, channels), to float32 outputs for each anchor.
+
+    They are `presence` (batch, 31), `classes` (batch, 31, classes) and `offsets` (batch, 31, 2).
+    """
+    pyramid = keras.Input((sum(settings.scales), channels))
+    standardised = Standardise()(pyramid)
+    inputs = [standardised[:, settings.sampling.rows_of(scale)] for scale in settings.scales]
+
+    branches = {"conv": _convolution_branch, "pool": _pooling_branch}
+    hierarchies = [branches[name](inputs) for name in settings.branches]
+    levels = [_join(maps, f"level_{i}") for i, maps in enumerate(zip(*hierarchies, strict=True))]
+
+    head = layers.Conv1D(3 + classes, 1, kernel_initializer="zeros", name="head")
+    predictions = [
+        head(_join([level, *contexts_of(levels, i, settings.contexts)], f"with_context_{i}"))
+        for i, level in enumerate(levels)
+    ]
+    outputs = ops.cast(ops.concatenate(predictions, axis=1), "float32")
+    named = {"presence": outputs[..., 0], "offsets": outputs[..., 1:3], "classes": outputs[..., 3:]}
+    return keras.Model(pyramid, named)
+
+
+def _convolution_branch(inputs: list[KerasTensor]) -> list[KerasTensor]:
+    # 64 filters for each of five scales; fewer scales share the same total.
+    widths = [len(part) for part in np.array_split(range(CONV_WIDTH), len(inputs))]
+    reduced = []
+    for features, width in zip(inputs, widths, strict=True):
+        scale = features.shape[1]
+        stride = scale // LEVEL_CELLS[0]
+        reduced.append(_convolve(features, width, stride + 1, stride, f"conv_scale_{scale}"))
+    levels = [_join(reduced, "conv_level_0")]
+    for i in range(1, len(LEVEL_CELLS)):
+        levels.append(_convolve(levels[-1], CONV_WIDTH, 3, 2, f"conv_level_{i}"))
+    return levels
+
+
+def _pooling_branch(inputs: list[KerasTensor]) -> list[KerasTensor]:
+    reduced = [
+        layers.MaxPooling1D(x.shape[1] // LEVEL_CELLS[0], name=f"pool_scale_{x.shape[1]}")(x)
+        for x in inputs
+    ]
+    levels = [_join(reduced, "pool_level_0")]
+    for i in range(1, len(LEVEL_CELLS)):
+        levels.append(layers.MaxPooling1D(2, name=f"pool_level_{i}")(levels[-1]))
+    return levels
+
+
+def _convolve(x: KerasTensor, width: int, kernel: int, stride: int, name: str) -> KerasTensor:
+    return layers.Conv1D(width, kernel, stride, "same", activation="relu", name=name)(x)
+
+
+def _join(maps: list[KerasTensor] | tuple[KerasTensor, ...], name: str) -> KerasTensor:
+    return layers.Concatenate(name=name)(list(maps))

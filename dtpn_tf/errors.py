@@ -1,0 +1,34 @@
+"""The error for bad input, and the checks that many settings share."""
+
+import math
+from collections.abc import Iterable, Sequence
+from typing import TypeVar
+
+T = TypeVar("T")
+
+
+class InputError(Exception):
+    """Something the user gave cannot be used. The message names it and says why."""
+
+
+def some_of(names: Iterable[object], most: int = 5) -> str:
+    """Lists names for a message, cut short where there are many."""
+    texts = [str(name) for name in names]
+    rest = f" and {len(texts) - most} more" if len(texts) > most else ""
+    return ", ".join(texts[:most]) + rest
+
+
+def check_choices(flag: str, given: Iterable[T], known: Sequence[T], least: int = 1) -> tuple[T, ...]:
+    """Returns the given choices in the order of the known ones."""
+    given = list(given)
+    if len(given) < least or not set(given) <= set(known):
+        raise InputError(f"--{flag} takes some of {some_of(known)}, not '{some_of(given)}'.")
+    return tuple(choice for choice in known if choice in given)
+
+
+def check_positive(settings: object, *names: str) -> None:
+    """Refuses a setting that is set, and is not a finite number above zero."""
+    for name in names:
+        value = getattr(settings, name)
+        if value is not None and not 0 < value < math.inf:
+            raise InputError(f"--{name} must be above 0, not {value}.")

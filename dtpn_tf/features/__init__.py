@@ -1,0 +1,1 @@
+"""A video's features: extracting, storing and reading them."""

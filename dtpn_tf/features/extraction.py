@@ -1,0 +1,96 @@
+"""From one video file to its feature record, in memory that does not grow with the video."""
+
+import collections
+import functools
+from collections.abc import Callable, Iterable, Iterator
+from pathlib import Path
+from typing import BinaryIO
+
+import numpy as np
+
+from dtpn_tf.backbones.catalog import Backbone
+from dtpn_tf.backbones.runtime import Runner, make_runners
+from dtpn_tf.errors import InputError
+from dtpn_tf.features.records import STORED_TYPE, FeatureRecord, write_record
+from dtpn_tf.features.spec import FeatureSpec
+from dtpn_tf.storage.files import scratch_file
+from dtpn_tf.video.decoding import Video
+from dtpn_tf.video.resizing import prepare_frame
+from dtpn_tf.video.sampling import Sampling
+
+
+class Extractor:
+    """Makes features in one way. The backbone loads when the first video needs it."""
+
+    def __init__(self, backbone: Backbone, sampling: Sampling) -> None:
+        self.backbone = backbone
+        self.spec = FeatureSpec.of(backbone, sampling)
+
+    @functools.cached_property
+    def runners(self) -> tuple[Runner, Runner]:
+        return make_runners(self.backbone)
+
+    def finished(self, video_path: Path, record_path: Path) -> FeatureRecord | None:
+        """The record, if it is whole and was made this way from the file as it is now."""
+        try:
+            record = FeatureRecord(record_path)
+        except InputError:
+            return None
+        return record if (record.spec, record.source) == (self.spec, _stamp(video_path)) else None
+
+    def extract(
+        self,
+        video_path: Path,
+        record_path: Path,
+        advance: Callable[[float], object] = lambda share: None,
+    ) -> FeatureRecord:
+        """Writes a video's record. `advance` is told each share of the video that is done."""
+        video, source = Video(video_path), _stamp(video_path)
+        promised = self.spec.sampling.snippet_times(video.duration)
+        # Rows finish out of order, and the header that leads them is known last.
+        with scratch_file(record_path) as rows:
+            channels = self._write_rows(video, promised, rows, advance)
+            times = self.spec.sampling.snippet_times(video.duration)
+            if not np.array_equal(times, promised[: len(times)]):
+                # The video decoded to another length than its packets promised.
+                self._write_rows(video, times, rows, lambda share: None)
+            shape = len(times), channels
+            write_record(record_path, rows, shape, self.spec, video.duration, source)
+        return FeatureRecord(record_path)
+
+    def sample(self, video: Video, times: np.ndarray) -> Iterator[tuple[np.ndarray, np.ndarray]]:
+        """Yields each distinct frame that `times` needs, after its positions in `times.flat`."""
+        order = np.argsort(times, axis=None, kind="stable")
+        for frame, served in video.frames_at(times.flat[order]):
+            yield order[served], prepare_frame(frame, self.backbone.frame_size)
+
+    def _write_rows(
+        self, video: Video, times: np.ndarray, rows: BinaryIO, advance: Callable[[float], object]
+    ) -> int:
+        frame_runner, snippet_runner = self.runners
+        codes = frame_runner.map(self.sample(video, times))
+        for row, features in snippet_runner.map(_gather_snippets(codes, times.shape[1])):
+            stored = features.astype(STORED_TYPE)
+            if not np.isfinite(stored).all():
+                raise InputError(f"{video.path}: the backbone gave NaN or infinite features.")
+            rows.seek(row * stored.nbytes)
+            rows.write(stored.tobytes())
+            advance(1 / len(times))
+        return len(stored)
+
+
+def _gather_snippets(
+    codes: Iterable[tuple[np.ndarray, np.ndarray]], length: int
+) -> Iterator[tuple[int, np.ndarray]]:
+    """Yields each snippet's row and codes when its last frame has come, and then forgets it."""
+    unfinished: dict[int, list[np.ndarray]] = collections.defaultdict(list)
+    for positions, code in codes:
+        for row in (positions // length).tolist():
+            unfinished[row].append(code)
+            if len(unfinished[row]) == length:
+                yield row, np.stack(unfinished.pop(row))
+
+
+def _stamp(video_path: Path) -> str:
+    status = video_path.stat()
+    return f"{status.st_size} bytes, changed {status.st_mtime_ns}"

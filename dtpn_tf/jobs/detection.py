@@ -1,0 +1,107 @@
+"""Finding events with a trained model."""
+
+import functools
+import tempfile
+from collections.abc import Callable, Iterable, Sequence
+from pathlib import Path
+from typing import NamedTuple
+
+import numpy as np
+
+from dtpn_tf.detection.folder import Model
+from dtpn_tf.features.extraction import Extractor
+from dtpn_tf.features.records import FeatureRecord
+from dtpn_tf.features.store import cached_record_path, check_features, open_features
+from dtpn_tf.jobs.export import export_model
+from dtpn_tf.jobs.inputs import find_videos, skip_unreadable
+from dtpn_tf.progress import progress_bar
+from dtpn_tf.segments.events import Detection
+from dtpn_tf.storage.files import PathLike, writing
+from dtpn_tf.video.decoding import Video, check_video
+
+
+class Results(NamedTuple):
+    """By video id: its detections, or the reason why it has none."""
+
+    detections: dict[str, list[Detection]]
+    failures: dict[str, str]
+
+
+class Detector:
+    """A trained model, ready to use: `Detector.load("model").detect("video.mp4")`."""
+
+    def __init__(self, model: Model) -> None:
+        self.model = model
+
+    @classmethod
+    def load(cls, folder: PathLike) -> "Detector":
+        return cls(Model.load(folder))
+
+    @property
+    def classes(self) -> list[str]:
+        return self.model.classes
+
+    def detect(self, video: PathLike) -> list[Detection]:
+        """Returns one video's detections, best first."""
+        check_video(video)
+        return self._detect(Path(video), lambda share: None)
+
+    def detect_videos(
+        self, paths: PathLike | Sequence[PathLike], ids: Iterable[str] | None = None
+    ) -> Results:
+        """Detects in the videos among files and folders: all of them, or those with these ids."""
+        files, failures = skip_unreadable(find_videos(paths, ids))
+        with progress_bar(len(files), "Detecting") as bar:
+            found = {video_id: self._detect(path, bar.update) for video_id, path in files.items()}
+        return Results(found, failures)
+
+    def detect_stored(self, folder: PathLike, ids: Iterable[str] | None = None) -> Results:
+        """Detects in a folder of features: all of it, or the videos with these ids."""
+        stored = open_features(folder, ids)
+        check_features(stored.values(), self.model.features)
+        found = {}
+        with progress_bar(len(stored), "Detecting") as bar:
+            for video_id, features in stored.items():
+                found[video_id] = self.detect_features(features)
+                bar.update()
+        return Results(found, {})
+
+    def detect_features(self, features: FeatureRecord) -> list[Detection]:
+        spans, labels, scores = map(np.asarray, self.model.detector.detect(features))
+        times = spans.astype(float).round(4).clip(0, features.duration).tolist()
+        return [
+            Detection(start, end, self.classes[label], score)
+            for (start, end), label, score in zip(times, labels, scores.tolist(), strict=True)
+        ]
+
+    def sample(self, video: PathLike) -> dict[str, np.ndarray]:
+        """Returns the inputs of the export's `from_frames` signature. All frames are in memory."""
+        opened, promised = Video(video), None
+        # Decoding may correct the duration, and the snippets' times with it.
+        while promised != opened.duration:
+            promised = opened.duration
+            times = self.model.features.sampling.snippet_times(promised)
+            positions, frames = zip(*self._extractor.sample(opened, times), strict=True)
+        snippets = np.empty(times.shape, "int32")
+        for number, served in enumerate(positions):
+            snippets.flat[served] = number
+        duration = np.array(opened.duration, "float32")
+        return {"frames": np.stack(frames), "snippets": snippets, "duration": duration}
+
+    def export(self, folder: PathLike) -> None:
+        """Writes a SavedModel that gives what `detect` gives."""
+        export_model(self.model, folder)
+
+    @functools.cached_property
+    def _extractor(self) -> Extractor:
+        return Extractor(self.model.backbone, self.model.features.sampling)
+
+    def _detect(self, video: Path, advance: Callable[[float], object]) -> list[Detection]:
+        cached = cached_record_path(self._extractor.spec, video)
+        if record := self._extractor.finished(video, cached):
+            advance(1)
+            return self.detect_features(record)
+        # Only training fills the cache: footage that is seen once would make it grow for ever.
+        with writing(cached), tempfile.TemporaryDirectory(dir=cached.parent) as scratch:
+            record = self._extractor.extract(video, Path(scratch, cached.name), advance)
+            return self.detect_features(record)

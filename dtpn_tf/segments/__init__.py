@@ -1,0 +1,1 @@
+"""Labelled spans of time, and their arithmetic."""

@@ -1,0 +1,33 @@
+"""Writing a SavedModel that needs nothing but TensorFlow."""
+
+import dataclasses
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from pathlib import Path
+
+import keras
+import tensorflow as tf
+
+from dtpn_tf.errors import InputError
+from dtpn_tf.storage.files import PathLike, writing
+
+
+@dataclasses.dataclass(frozen=True)
+class Signature:
+    function: Callable[..., dict[str, tf.Tensor]]
+    inputs: Sequence[tf.TensorSpec]
+
+
+def write_saved_model(
+    folder: PathLike, networks: Iterable[keras.Model], signatures: Mapping[str, Signature]
+) -> None:
+    """The first signature is also `serving_default`."""
+    archive = keras.export.ExportArchive()
+    for network in networks:
+        archive.track(network)
+    for name, signature in signatures.items():
+        archive.add_endpoint(name, signature.function, list(signature.inputs))
+    with writing(Path(folder, "saved_model.pb")):
+        try:
+            archive.write_out(str(folder), verbose=False)
+        except tf.errors.OpError as error:
+            raise InputError(f"{folder}: cannot be written ({error.message}).") from error

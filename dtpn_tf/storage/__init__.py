@@ -1,0 +1,1 @@
+"""Files: safe writes, versioned manifests and the cache."""

@@ -1,0 +1,87 @@
+"""Reading files, and writing them so that a half-written one never has the final name."""
+
+import contextlib
+import json
+import os
+import tempfile
+import uuid
+from collections.abc import Iterator
+from pathlib import Path
+from typing import Any, BinaryIO
+
+import platformdirs
+
+from dtpn_tf.errors import InputError
+
+PathLike = str | os.PathLike[str]
+
+
+def cache_folder() -> Path:
+    """Where features and converted networks are kept between runs. It is safe to delete."""
+    return Path(os.environ.get("DTPN_CACHE") or platformdirs.user_cache_path("dtpn-tf"))
+
+
+def read_bytes(path: PathLike) -> bytes:
+    try:
+        return Path(path).read_bytes()
+    except OSError as error:
+        raise InputError(f"{path}: cannot be read ({error.strerror}).") from error
+
+
+def read_json(path: PathLike) -> Any:
+    try:
+        return json.loads(read_bytes(path))
+    except (ValueError, RecursionError) as error:
+        raise InputError(f"{path}: is not valid JSON ({error}).") from error
+
+
+@contextlib.contextmanager
+def writing(path: PathLike) -> Iterator[None]:
+    """Makes the folder that `path` goes in, and names `path` if the block fails to write."""
+    try:
+        Path(path).parent.mkdir(parents=True, exist_ok=True)
+        yield
+    except OSError as error:
+        raise InputError(f"{path}: cannot be written ({error.strerror or error}).") from error
+
+
+@contextlib.contextmanager
+def replacing(path: PathLike) -> Iterator[Path]:
+    """Yields a scratch path to write to, which takes the place of `path` on success."""
+    target = Path(path)
+    scratch = target.with_name(f".{uuid.uuid4().hex}.partial")
+    with writing(target):
+        try:
+            yield scratch
+            # Without this, a power cut can leave the new name on an empty file.
+            with scratch.open("rb+") as file:
+                os.fsync(file.fileno())
+            scratch.replace(target)
+        finally:
+            scratch.unlink(missing_ok=True)
+
+
+@contextlib.contextmanager
+def scratch_file(beside: PathLike) -> Iterator[BinaryIO]:
+    """Yields a nameless file on the disk of `beside`. The system's own folder may be memory."""
+    with writing(beside), tempfile.TemporaryFile(dir=Path(beside).parent) as file:
+        yield file
+
+
+def check_writable(path: PathLike) -> None:
+    """Refuses an output path before the long work whose result would go there."""
+    target = Path(path).absolute()
+    if target.is_dir():
+        raise InputError(f"{path}: is a folder; name a file to write.")
+    existing = next(parent for parent in target.parents if parent.exists())
+    if not existing.is_dir() or not os.access(existing, os.W_OK):
+        raise InputError(f"{path}: cannot be written ({existing} is not a writable folder).")
+
+
+def write_bytes(path: PathLike, content: bytes) -> None:
+    with replacing(path) as scratch:
+        scratch.write_bytes(content)
+
+
+def write_json(path: PathLike, value: Any, indent: int | None = 2) -> None:
+    write_bytes(path, json.dumps(value, indent=indent, allow_nan=False).encode() + b"\n")

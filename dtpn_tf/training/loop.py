@@ -1,0 +1,127 @@
+"""The training loop: all local GPUs, mixed precision, TensorBoard, checkpoints and resume."""
+
+import dataclasses
+import logging
+import math
+from collections.abc import Callable, Mapping
+from pathlib import Path
+from typing import Any
+
+import keras
+import tensorflow as tf
+
+from dtpn_tf.backbones.precision import device_policy, precision
+from dtpn_tf.errors import InputError
+from dtpn_tf.features.pipeline import Batch, batch_dataset
+from dtpn_tf.progress import progress_bar
+from dtpn_tf.storage.files import writing
+from dtpn_tf.training.state import load_checkpoint, save_checkpoint
+
+CHECKPOINT_NAME = "checkpoint.safetensors"
+
+log = logging.getLogger(__name__)
+
+
+@dataclasses.dataclass(frozen=True)
+class Task:
+    """What to train.
+
+    Attributes:
+        batch_at: the whole batch of a step, for all devices together.
+        losses: runs the network on a part of a batch, and gives named losses. The parts' losses
+            must add up to the batch's, so normalisers come in the batch as weights.
+        period: steps between reports and checkpoints.
+    """
+
+    build_network: Callable[[], keras.Model]
+    build_optimizer: Callable[[], keras.Optimizer]
+    batch_at: Callable[[int], Batch]
+    losses: Callable[[keras.Model, Mapping[str, Any]], dict[str, Any]]
+    steps: int
+    period: int
+
+
+def device_strategy() -> tf.distribute.Strategy:
+    several = len(tf.config.list_logical_devices("GPU")) > 1
+    return tf.distribute.MirroredStrategy() if several else tf.distribute.get_strategy()
+
+
+def fit(
+    task: Task,
+    folder: Path,
+    seed: int,
+    monitor: Callable[[keras.Model], dict[str, float]],
+    strategy: tf.distribute.Strategy | None = None,
+    policy: str | None = None,
+) -> keras.Model:
+    """Trains to the last step, going on from the checkpoint in `folder` if there is one."""
+    strategy, policy = strategy or device_strategy(), policy or device_policy()
+    keras.utils.set_random_seed(seed)
+    with strategy.scope(), precision(policy):
+        network, inner = task.build_network(), task.build_optimizer()
+        optimizer = inner if policy == "float32" else keras.optimizers.LossScaleOptimizer(inner)
+        optimizer.build(network.trainable_variables)
+        # The optimizer's own count leaves out the steps that loss scaling skips.
+        done = keras.Variable(0, dtype="int64", trainable=False)
+    checkpoint, state = folder / CHECKPOINT_NAME, [done, *optimizer.variables]
+    if checkpoint.exists():
+        load_checkpoint(checkpoint, network, state)
+        log.info("Going on from step %d of %d.", int(done), task.steps)
+    first = int(done)
+    if first == task.steps:
+        return network
+
+    train_step = _make_step(task, network, optimizer, strategy)
+    dataset = batch_dataset(task.batch_at, first, task.steps)
+    batches = iter(strategy.experimental_distribute_dataset(dataset))
+    with writing(folder / "logs"):
+        writer = tf.summary.create_file_writer(str(folder / "logs"))
+    history: list[dict[str, float]] = []
+    with progress_bar(task.steps, "Training", first) as bar, writer.as_default():
+        for step in range(first + 1, task.steps + 1):
+            if not history:
+                rate = float(inner.learning_rate)
+            history.append({name: float(loss) for name, loss in train_step(batches).items()})
+            if not math.isfinite(sum(history[-1].values())):
+                raise InputError(f"{folder}: the loss became NaN or infinite at step {step}.")
+            bar.update()
+            if step % task.period == 0 or step == task.steps:
+                _report(step, task.steps, history, rate, monitor(network))
+                history.clear()
+                done.assign(step)
+                save_checkpoint(checkpoint, network, state)
+    writer.close()
+    return network
+
+
+def _make_step(
+    task: Task, network: keras.Model, optimizer: keras.Optimizer, strategy: tf.distribute.Strategy
+) -> Callable[[Any], dict[str, tf.Tensor]]:
+    def on_replica(batch: Mapping[str, tf.Tensor]) -> dict[str, tf.Tensor]:
+        with tf.GradientTape() as tape:
+            losses = task.losses(network, batch)
+            scaled = optimizer.scale_loss(tf.add_n(list(losses.values())))
+        variables = network.trainable_variables
+        optimizer.apply(tape.gradient(scaled, variables), variables)
+        return losses
+
+    @tf.function(autograph=False)
+    def step(batches: Any) -> dict[str, tf.Tensor]:
+        losses = strategy.run(on_replica, (next(batches),))
+        return {name: strategy.reduce("sum", loss, axis=None) for name, loss in losses.items()}
+
+    return step
+
+
+def _report(
+    step: int, steps: int, history: list[dict[str, float]], rate: float, scores: dict[str, float]
+) -> None:
+    losses = {name: sum(row[name] for row in history) / len(history) for name in history[0]}
+    total = sum(losses.values())
+    for name, value in {**losses, "total": total}.items():
+        tf.summary.scalar(f"loss/{name}", value, step)
+    tf.summary.scalar("learning_rate", rate, step)
+    for name, value in scores.items():
+        tf.summary.scalar(f"validation/{name}", value, step)
+    shown = "".join(f", {name} {100 * value:.1f}" for name, value in scores.items())
+    log.info("Step %d of %d: loss %.3f%s", step, steps, total, shown)

@@ -1,0 +1,30 @@
+"""Tying a folder to one run, so that a checkpoint is never taken for another run's."""
+
+import json
+from pathlib import Path
+from typing import Any
+
+from dtpn_tf.errors import InputError, some_of
+from dtpn_tf.storage.manifest import Format
+
+RUN_FORMAT = Format("dtpn-tf training run", 1)
+RUN_NAME = "run.json"
+
+
+def check_folder(folder: Path, run: dict[str, Any]) -> None:
+    """Refuses a folder that holds anything but this run. `run` may be a part of its description."""
+    if (folder / RUN_NAME).exists():
+        held = RUN_FORMAT.read(folder / RUN_NAME)
+        wanted = json.loads(json.dumps(run))
+        if differences := [key for key in wanted if held.get(key) != wanted[key]]:
+            raise InputError(
+                f"{folder}: holds a different run (other {some_of(differences)}). "
+                "Choose another --model folder, or delete this one."
+            )
+    elif folder.is_file() or any(folder.glob("[!.]*")):
+        raise InputError(f"{folder}: is not an empty folder. Choose another --model folder.")
+
+
+def claim_folder(folder: Path, run: dict[str, Any]) -> None:
+    check_folder(folder, run)
+    RUN_FORMAT.write(folder / RUN_NAME, run)

@@ -1,0 +1,1 @@
+"""From a video file to resized frames at chosen times."""

@@ -1,0 +1,115 @@
+"""Decoding a video in order. Times come from the frames, since headers and seeks are inexact."""
+
+import os
+from collections.abc import Iterator
+from pathlib import Path
+
+import cv2
+import numpy as np
+
+from dtpn_tf.errors import InputError
+from dtpn_tf.storage.files import PathLike
+
+# Failures are reported as errors here, so the libraries' own messages would only repeat them.
+os.environ.setdefault("OPENCV_FFMPEG_LOGLEVEL", "-8")
+cv2.utils.logging.setLogLevel(cv2.utils.logging.LOG_LEVEL_ERROR)
+
+# Matroska and WebM round timestamps to milliseconds.
+TIME_TOLERANCE = 1e-3
+# FFmpeg gives the cover picture of an audio file the rate of the MPEG clock.
+COVER_ART_RATE = 90_000
+USUAL_FRAME_RATE = 30.0
+
+
+def check_video(path: PathLike) -> tuple[int, int]:
+    """Decodes the first frame, to refuse a bad file at once. Returns its (width, height)."""
+    height, width = _open_at_first_frame(path).retrieve()[1].shape[:2]
+    return width, height
+
+
+class Video:
+    """A video file. Opening it reads the packets' timestamps, which needs no decoding.
+
+    Attributes:
+        frame_interval: the usual time between frames.
+        duration: seconds from the first frame to the end of the last. It is the packets' promise
+            until `frames_at` has run to its end, and what was really decoded from then on.
+    """
+
+    def __init__(self, path: PathLike) -> None:
+        self.path = path
+        rate = _open_at_first_frame(path).get(cv2.CAP_PROP_FPS)
+        self._packet_times = np.unique(np.fromiter(_packet_times(path), float))
+        if len(self._packet_times) > 1:
+            self.frame_interval = float(np.median(np.diff(self._packet_times)))
+        else:
+            self.frame_interval = 1 / (rate if 0 < rate < 1000 else USUAL_FRAME_RATE)
+        self.duration = self._end_of(self._packet_times.max(initial=0))
+
+    def frames_at(self, times: np.ndarray) -> Iterator[tuple[np.ndarray, slice]]:
+        """Yields each upright BGR frame that is on screen at some of the sorted `times`.
+
+        With it comes its slice of `times`. The last frame serves all times past the end.
+        """
+        capture = _open_at_first_frame(self.path)
+        frame, is_current, served, shown = capture.retrieve()[1], True, 0, 0.0
+        for time in self._grab_each(capture):
+            # Only now is it known how long the frame before stayed on screen.
+            reached = int(np.searchsorted(times, time - TIME_TOLERANCE))
+            if reached > served:
+                yield frame if is_current else capture.retrieve()[1], slice(served, reached)
+                served = reached
+            # Colour conversion costs as much as decoding, so frames that no time needs skip it.
+            is_current = served < len(times) and times[served] < self._replaced_at(time)
+            if is_current:
+                frame = capture.retrieve()[1]
+            shown = time
+        self.duration = self._end_of(shown)
+        if served < len(times):
+            yield frame, slice(served, len(times))
+
+    def _grab_each(self, capture: cv2.VideoCapture) -> Iterator[float]:
+        """Decodes the frames after the first, and yields their times."""
+        origin, previous = _seconds(capture), 0.0
+        while capture.grab():
+            stamp = _seconds(capture)
+            if stamp == 0 or stamp - origin < previous:
+                # The frame has no timestamp, or the clock restarts, as in joined recordings.
+                origin = stamp - previous - self.frame_interval
+            previous = stamp - origin
+            yield previous
+
+    def _replaced_at(self, time: float) -> float:
+        """When the frame shown at `time` is expected to give way to the next."""
+        following = np.searchsorted(self._packet_times, time + TIME_TOLERANCE)
+        if following == len(self._packet_times):
+            return np.inf
+        return max(self._packet_times[following], time + self.frame_interval)
+
+    def _end_of(self, last_frame_time: float) -> float:
+        return round(float(last_frame_time) + self.frame_interval, 6)
+
+
+def _open(path: PathLike, *options: int) -> cv2.VideoCapture:
+    # An absolute path keeps FFmpeg from reading a name such as "http:x.mp4" as a protocol.
+    return cv2.VideoCapture(str(Path(path).absolute()), cv2.CAP_FFMPEG, options)
+
+
+def _open_at_first_frame(path: PathLike) -> cv2.VideoCapture:
+    if not Path(path).is_file():
+        raise InputError(f"{path}: no such file.")
+    capture = _open(path)
+    capture.set(cv2.CAP_PROP_ORIENTATION_AUTO, 1)
+    if capture.get(cv2.CAP_PROP_FPS) == COVER_ART_RATE or not capture.grab():
+        raise InputError(f"{path}: has no video that can be decoded.")
+    return capture
+
+
+def _packet_times(path: PathLike) -> Iterator[float]:
+    capture = _open(path, cv2.CAP_PROP_FORMAT, -1)
+    while capture.grab():
+        yield _seconds(capture)
+
+
+def _seconds(capture: cv2.VideoCapture) -> float:
+    return capture.get(cv2.CAP_PROP_POS_MSEC) / 1000

@@ -1,0 +1,73 @@
+"""Finding files by video id."""
+
+import collections
+from collections.abc import Collection, Iterable, Mapping
+from pathlib import Path
+
+from dtpn_tf.errors import InputError, some_of
+from dtpn_tf.storage.files import PathLike
+
+VIDEO_SUFFIXES = frozenset(
+    {".3gp", ".asf", ".avi", ".flv", ".m2ts", ".m4v", ".mkv", ".mov", ".mp4", ".mpeg", ".mpg"}
+    | {".mts", ".mxf", ".ogv", ".ts", ".webm", ".wmv"}
+)
+
+
+def find_files(
+    paths: Iterable[PathLike], suffixes: Collection[str] = VIDEO_SUFFIXES, kind: str = "video"
+) -> dict[str, Path]:
+    """Maps ids to the named files, and to those under the named folders.
+
+    An id is a file's name without its extension or, where names repeat, its path under the folder.
+    """
+    long_ids: dict[Path, str] = {}
+    for path in map(Path, paths):
+        if path.is_dir():
+            files = [file for file in sorted(path.rglob("*")) if _is_wanted(file, path, suffixes)]
+            if not files:
+                raise InputError(f"{path}: holds no {kind} file.")
+            long_ids |= {file: file.relative_to(path).with_suffix("").as_posix() for file in files}
+        elif path.exists():
+            long_ids.setdefault(path, f"{path.absolute().parent.name}/{path.stem}")
+        else:
+            raise InputError(f"{path}: no such file or folder.")
+
+    uses = collections.Counter(file.stem for file in long_ids)
+    found: dict[str, Path] = {}
+    for file, long_id in long_ids.items():
+        video_id = file.stem if uses[file.stem] == 1 else long_id
+        if found.setdefault(video_id, file) != file:
+            raise InputError(
+                f"{found[video_id]} and {file} would both have the id '{video_id}'. Rename one."
+            )
+    return found
+
+
+def match_files(
+    ids: Iterable[str], files: Mapping[str, Path], folder: PathLike, kind: str = "video"
+) -> dict[str, Path]:
+    """Gives each labelled video its file, or names those that have none or several."""
+    by_name = collections.defaultdict(list)
+    for file in files.values():
+        by_name[file.stem].append(file)
+    matched, missing = {}, []
+    for video_id in ids:
+        fitting = [files[video_id]] if video_id in files else by_name[video_id]
+        if len(fitting) > 1:
+            raise InputError(
+                f"The labels of '{video_id}' fit several files: {some_of(fitting)}. "
+                "Name the video by its path under the folder."
+            )
+        if fitting:
+            matched[video_id] = fitting[0]
+        else:
+            missing.append(video_id)
+    if missing:
+        raise InputError(f"{folder}: has no {kind} file for {some_of(missing)}.")
+    return matched
+
+
+def _is_wanted(file: Path, folder: Path, suffixes: Collection[str]) -> bool:
+    # macOS leaves a hidden "._clip.mp4" beside each file on a foreign disk.
+    hidden = any(part.startswith(".") for part in file.relative_to(folder).parts)
+    return file.suffix.lower() in suffixes and not hidden and file.is_file()

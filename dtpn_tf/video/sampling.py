@@ -1,0 +1,47 @@
+"""Which frames make up each snippet. A snippet becomes one row of features."""
+
+import dataclasses
+from typing import Any
+
+import numpy as np
+
+from dtpn_tf.errors import check_choices, some_of
+
+PAPER_SCALES = (16, 32, 64, 128, 256)
+SNIPPET_FRAMES = 8
+GRID_RATE = 30
+
+
+@dataclasses.dataclass(frozen=True)
+class PyramidSampling:
+    """The paper's dynamic sampling: at each scale, that many equal segments of the video."""
+
+    scales: tuple[int, ...] = PAPER_SCALES
+
+    def __post_init__(self) -> None:
+        object.__setattr__(self, "scales", check_choices("scales", self.scales, PAPER_SCALES))
+
+    def __str__(self) -> str:
+        return f"scales {some_of(self.scales)}"
+
+    def snippet_times(self, duration: float) -> np.ndarray:
+        """Returns (sum of scales, 8) seconds: the coarsest scale first, each in order of time."""
+        grid_frames = max(round(duration * GRID_RATE), 1)
+        counts = [scale * SNIPPET_FRAMES for scale in self.scales]
+        indices = np.concatenate([np.arange(count) * grid_frames // count for count in counts])
+        return indices.reshape(-1, SNIPPET_FRAMES) / GRID_RATE
+
+    def rows_of(self, scale: int) -> slice:
+        first = sum(self.scales[: self.scales.index(scale)])
+        return slice(first, first + scale)
+
+    def covers(self, other: "Sampling") -> bool:
+        """Whether features sampled this way hold all that `other` would give."""
+        return isinstance(other, PyramidSampling) and set(other.scales) <= set(self.scales)
+
+
+Sampling = PyramidSampling
+
+
+def sampling_from_json(content: dict[str, Any]) -> Sampling:
+    return PyramidSampling(**content)

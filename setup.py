@@ -1,0 +1,34 @@
+from pathlib import Path
+
+from setuptools import find_packages, setup
+
+setup(
+    name="dtpn-tf",
+    version="0.1.0",
+    description="Find what happens when in untrimmed video.",
+    long_description=Path(__file__).with_name("README.md").read_text(encoding="utf-8"),
+    long_description_content_type="text/markdown",
+    python_requires=">=3.11",
+    packages=find_packages(include=["dtpn_tf*"]),
+    package_data={"dtpn_tf": ["py.typed"]},
+    install_requires=[
+        "absl-py>=2.1",
+        # LiteRT has no wheel for Intel Macs, where the TensorFlow graph takes its place.
+        'ai-edge-litert>=1.2; platform_system != "Darwin" or platform_machine != "x86_64"',
+        "huggingface-hub>=0.30",
+        "keras>=3.15,<3.16",
+        "numpy>=1.26",
+        "opencv-python-headless>=4.11",
+        "platformdirs>=4",
+        "safetensors>=0.4",
+        "tensorboard>=2.16",
+        "tensorflow>=2.16,<2.23",
+        "tqdm>=4.66",
+    ],
+    extras_require={
+        "gpu": ["tensorflow[and-cuda]"],
+        "test": ["hypothesis>=6.100", "pytest>=8"],
+        "lint": ["import-linter>=2.1", "mypy>=1.15", "ruff>=0.11"],
+    },
+    entry_points={"console_scripts": ["dtpn = dtpn_tf.cli.main:main"]},
+)
