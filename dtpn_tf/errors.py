@@ -18,7 +18,9 @@ def some_of(names: Iterable[object], most: int = 5) -> str:
     return ", ".join(texts[:most]) + rest
 
 
-def check_choices(flag: str, given: Iterable[T], known: Sequence[T], least: int = 1) -> tuple[T, ...]:
+def check_choices(
+    flag: str, given: Iterable[T], known: Sequence[T], least: int = 1
+) -> tuple[T, ...]:
     """Returns the given choices in the order of the known ones."""
     given = list(given)
     if len(given) < least or not set(given) <= set(known):

@@ -2,15 +2,10 @@
 
 import collections
 import concurrent.futures
-import contextlib
 import importlib.util
-import io
 import itertools
 import os
 import queue
-import tempfile
-import threading
-import warnings
 from collections.abc import Callable, Iterable, Iterator
 from typing import TypeVar
 

@@ -25,7 +25,9 @@ def average_recall(ranked: Table, truth: Table, thresholds: Sequence[float]) -> 
 
     by_video = np.argsort(ranked.videos, kind="stable")
     rank_in_video = np.empty(len(ranked), int)
-    rank_in_video[by_video] = np.arange(len(ranked)) - np.repeat(offered.cumsum() - offered, offered)
+    rank_in_video[by_video] = np.arange(len(ranked)) - np.repeat(
+        offered.cumsum() - offered, offered
+    )
 
     found_rows, true_rows, overlaps = close_pairs(ranked, truth, min(thresholds), same_label=False)
     recalls = []

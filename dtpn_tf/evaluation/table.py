@@ -56,7 +56,10 @@ def close_pairs(
     found_keys, true_keys = found.videos, truth.videos
     if same_label:
         stride = max(found.labels.max(initial=0), truth.labels.max(initial=0)) + 2
-        found_keys, true_keys = found_keys * stride + found.labels, true_keys * stride + truth.labels
+        found_keys, true_keys = (
+            found_keys * stride + found.labels,
+            true_keys * stride + truth.labels,
+        )
 
     # A segment that overlaps a detection so well cannot start far from it. NumPy sorts complex
     # numbers by their real part first, so one search finds both the group and that range.

@@ -53,7 +53,7 @@ def _draw(
             elif start <= time < end:
                 angle += (1 if label == "circle clockwise" else -1) * 5 / RATE
         drift = np.sin(0.3 * time + phases[:2]) * (35, 20)
-        x, y = drift + (WIDTH / 2 + 22 * np.cos(angle), HEIGHT / 2 + 22 * np.sin(angle))
+        x, y = drift + np.array([WIDTH / 2 + 22 * np.cos(angle), HEIGHT / 2 + 22 * np.sin(angle)])
         frame = scenery.copy()
         # Four bits of sub-pixel position keep slow movement smooth.
         cv2.circle(frame, (int(16 * x), int(16 * y)), int(16 * radius), colour, -1, cv2.LINE_AA, 4)

@@ -1,6 +1,7 @@
 """Finding and checking a job's inputs, before any long work starts."""
 
 import logging
+import os
 from collections.abc import Iterable, Mapping, Sequence
 from pathlib import Path
 
@@ -22,7 +23,7 @@ def find_videos(
     paths: PathLike | Sequence[PathLike], ids: Iterable[str] | None = None
 ) -> dict[str, Path]:
     """The videos among files and folders, by id: all of them, or the named ones."""
-    paths = paths if isinstance(paths, list | tuple) else [paths]
+    paths = [paths] if isinstance(paths, str | os.PathLike) else paths
     files = find_files(paths)
     return files if ids is None else match_files(ids, files, ", ".join(map(str, paths)))
 

@@ -10,7 +10,7 @@ import keras
 
 from dtpn_tf.annotations.labels import Annotations
 from dtpn_tf.annotations.split import split_for_training
-from dtpn_tf.backbones.catalog import PRETRAINED, Backbone, find_backbone
+from dtpn_tf.backbones.catalog import Backbone, find_backbone
 from dtpn_tf.detection.examples import Example
 from dtpn_tf.detection.folder import MANIFEST_NAME, Model
 from dtpn_tf.detection.presets import DEFAULT_BACKBONES, DEFAULT_PRESET, Settings, make_settings
@@ -64,7 +64,7 @@ def train(
     ids = [*training.videos, *monitored.videos]
     if videos is not None:
         found, records = _from_videos(videos, ids, backbone or DEFAULT_BACKBONES[preset], chosen)
-    else:
+    elif features is not None:
         found, records = _from_features(features, ids, backbone, chosen)
     spec = FeatureSpec.of(found, chosen.sampling)
     statistics = channel_statistics(records[video_id] for video_id in training.videos)

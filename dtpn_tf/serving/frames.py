@@ -26,7 +26,9 @@ def features_of_frames(
     chunks = tf.map_fn(
         run,
         tf.range(0, tf.size(order), SNIPPETS_AT_ONCE),
-        fn_output_signature=tf.RaggedTensorSpec([None, snippet_network.output.shape[1]], ragged_rank=0),
+        fn_output_signature=tf.RaggedTensorSpec(
+            [None, snippet_network.output.shape[1]], ragged_rank=0
+        ),
         parallel_iterations=1,
     )
     rows = tf.gather(chunks.flat_values, tf.math.invert_permutation(order))

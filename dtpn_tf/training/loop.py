@@ -66,8 +66,8 @@ def fit(
     checkpoint, state = folder / CHECKPOINT_NAME, [done, *optimizer.variables]
     if checkpoint.exists():
         load_checkpoint(checkpoint, network, state)
-        log.info("Going on from step %d of %d.", int(done), task.steps)
-    first = int(done)
+        log.info("Going on from step %d of %d.", done.numpy(), task.steps)
+    first = int(done.numpy())
     if first == task.steps:
         return network
 

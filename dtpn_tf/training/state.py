@@ -29,7 +29,9 @@ def load_checkpoint(path: Path, network: keras.Model, others: list[keras.Variabl
 def _weights(network: keras.Model) -> dict[str, keras.Variable]:
     """Named by layer, so the file does not depend on the order in which Keras lists them."""
     return {
-        f"{layer.name}/{weight.name}": weight for layer in network.layers for weight in layer.weights
+        f"{layer.name}/{weight.name}": weight
+        for layer in network.layers
+        for weight in layer.weights
     }
 
 

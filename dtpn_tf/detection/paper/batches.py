@@ -27,7 +27,7 @@ class PaperBatches:
         chosen = order[within * size : (within + 1) * size]
 
         # An epoch's last batch is filled up with repeats that have no weight.
-        rows = [self.encode(self.examples[i], flipped[i]) for i in np.resize(chosen, size)]
+        rows = [self.encode(self.examples[i], flipped[i]) for i in np.resize(chosen, size).tolist()]
         batch = {name: np.stack([row[name] for row in rows]) for name in rows[0]}
         positives = max((batch["labels"][: len(chosen)] >= 0).sum(), 1)
         return {**batch, "weight": ((np.arange(size) < len(chosen)) / positives).astype("float32")}

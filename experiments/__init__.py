@@ -1,0 +1,1 @@
+"""Benchmarks and experiments. Run each from the repository root: python -m experiments.NAME."""

@@ -1,0 +1,121 @@
+import json
+import logging
+import shutil
+import subprocess
+import sys
+
+import numpy as np
+import pytest
+
+from dtpn_tf.cli.main import COMMANDS, main
+from dtpn_tf.features.extraction import Extractor
+from tests.helpers import make_record
+
+PAPER = "--preset paper --backbone mobilenet --scales 16,32"
+
+
+@pytest.fixture
+def dtpn(drawn, tmp_path, monkeypatch, capsys):
+    """Runs a command in a folder with `videos` and `labels.json`: (status, stdout, stderr)."""
+    shutil.copytree(drawn / "videos", tmp_path / "videos")
+    shutil.copy(drawn / "labels.json", tmp_path)
+    monkeypatch.chdir(tmp_path)
+    # The program sets up its own logging, which must not outlast the test.
+    monkeypatch.setattr(logging.getLogger("dtpn_tf"), "handlers", [])
+    monkeypatch.setattr(logging.getLogger("dtpn_tf"), "propagate", True)
+    return lambda line: (main(line.split()), *capsys.readouterr())
+
+
+@pytest.fixture
+def no_long_work(paper_model, monkeypatch):
+    monkeypatch.setattr(Extractor, "extract", lambda *_: pytest.fail("extraction started"))
+
+
+def read(path):
+    return json.loads(path.read_text())
+
+
+def test_from_features_to_scores(dtpn, paper_model, tmp_path):
+    (tmp_path / "paper.flags").write_text(PAPER.replace(" --", "\n--").replace(" ", "="))
+    assert dtpn("extract --videos videos --features features --flagfile paper.flags")[0] == 0
+    train = "train --annotations labels.json --features features --model model --preset paper"
+    assert dtpn(f"{train} --scales 16,32 --epochs 5")[0] == 0
+    subset = "--annotations labels.json --subset validation"
+    assert dtpn(f"detect --model model --output a.json --features features {subset}")[0] == 0
+    assert dtpn(f"detect --model {paper_model} --output b.json --videos videos {subset}")[0] == 0
+    assert list(read(tmp_path / "a.json")["results"]) == ["ball_04", "ball_05"]
+    assert read(tmp_path / "a.json") == read(tmp_path / "b.json")
+
+    status, out, _ = dtpn("evaluate --annotations labels.json --detections a.json --output s.json")
+    scores = read(tmp_path / "s.json")
+    assert status == 0
+    assert len(scores["mAP"]) == 10
+    assert f"Average mAP {100 * scores['average_mAP']:.2f}" in out
+
+    assert "already trained" in dtpn(f"{train} --scales 16,32 --epochs 5")[2]
+    assert "different run (other settings)" in dtpn(f"{train} --scales 16 --epochs 5")[2]
+
+
+def test_one_bad_video_does_not_stop_the_others(dtpn, paper_model, tmp_path):
+    (tmp_path / "bad.mp4").write_text("no video")
+    status, _, err = dtpn(
+        f"detect --model {paper_model} --output o.json bad.mp4 videos/ball_00.mp4"
+    )
+    assert status == 1
+    assert "bad.mp4: has no video" in err
+    assert list(read(tmp_path / "o.json")["results"]) == ["ball_00"]
+
+
+@pytest.mark.parametrize(
+    ("line", "message"),
+    [
+        ("train --annotations none.json --videos videos --model m", "none.json: cannot be read"),
+        ("train --annotations labels.json --videos none --model m", "none: no such file"),
+        ("train --annotations labels.json --videos videos --model m", "ball_03.mp4: has no video"),
+        (
+            "train --annotations labels.json --videos videos --model m --train_subset x",
+            "subset 'x'",
+        ),
+        ("train --annotations labels.json --videos videos --model videos", "not an empty folder"),
+        ("train --annotations labels.json --model m", "one of --videos and --features"),
+        ("train --annotation labels.json", "Did you mean --annotations?"),
+        ("train --seed soon", "--seed"),
+        ("trian", "Did you mean train?"),
+        ("export --model m", "needs --output"),
+        ("detect --model videos --output o.json videos", "videos: is not a finished model"),
+        ("detect --model {model} --output o.json none.mp4", "none.mp4: no such file"),
+        ("detect --model {model} --output videos videos", "videos: is a folder"),
+        ("detect --model {model} --output o.json --features other", "made with resnet18"),
+    ],
+)
+def test_bad_input_gets_one_message_before_long_work(
+    dtpn, paper_model, no_long_work, tmp_path, line, message
+):
+    (tmp_path / "videos" / "ball_03.mp4").write_text("no video")
+    make_record(tmp_path / "other" / "v.tfrecord", np.zeros((496, 4)), backbone="resnet18")
+    status, out, err = dtpn(line.format(model=paper_model))
+    assert (status, out, err.count("\n")) == (1, "", 1)
+    assert message in err
+    assert not (tmp_path / "m").exists()
+
+
+@pytest.mark.parametrize("command", COMMANDS)
+def test_help_has_an_example(dtpn, command):
+    status, out, _ = dtpn(f"{command} --help")
+    assert status == 0
+    assert f" dtpn {command}" in out
+
+
+def test_help_and_evaluate_load_no_tensorflow(drawn, tmp_path):
+    (tmp_path / "found.json").write_text('{"results": {"ball_04": [], "ball_05": []}}')
+    script = f"""
+import sys
+from dtpn_tf.cli.main import COMMANDS, main
+assert not any(main([name, "--help"]) for name in COMMANDS)
+assert not main(["evaluate", "--annotations", r"{drawn}/labels.json", "--detections", sys.argv[1]])
+assert "tensorflow" not in sys.modules
+"""
+    run = subprocess.run(
+        [sys.executable, "-c", script, tmp_path / "found.json"], capture_output=True
+    )
+    assert run.returncode == 0, run.stderr

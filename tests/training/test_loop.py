@@ -1,0 +1,116 @@
+import dataclasses
+import subprocess
+import sys
+
+import keras
+import numpy as np
+import pytest
+import tensorflow as tf
+from tensorboard.backend.event_processing.event_accumulator import EventAccumulator
+
+from dtpn_tf.detection.examples import Example
+from dtpn_tf.detection.paper.detector import PaperDetector
+from dtpn_tf.detection.paper.settings import PaperSettings
+from dtpn_tf.errors import InputError
+from dtpn_tf.segments.events import Segment
+from dtpn_tf.training.loop import device_strategy, fit
+from tests.helpers import make_record
+
+
+def make_task(folder, epochs=4):
+    random = np.random.default_rng(0)
+    examples = [
+        Example.of(
+            make_record(folder / f"{i}.tfrecord", random.normal(size=(496, 6))),
+            [Segment(i, i + 4, "ab"[i % 2])],
+            ["a", "b"],
+        )
+        for i in range(6)
+    ]
+    detector = PaperDetector(PaperSettings(scales=(16,), epochs=epochs), channels=6, classes=2)
+    return detector.task(examples, detector.build_network, seed=0)
+
+
+@pytest.fixture
+def task(tmp_path):
+    return make_task(tmp_path)
+
+
+def unmonitored(network):
+    return {}
+
+
+def test_a_stopped_run_goes_on_to_the_same_weights(task, tmp_path):
+    reports = []
+
+    def stop_at_the_third_report(network):
+        reports.append(1)
+        if len(reports) == 3:
+            raise KeyboardInterrupt
+        return {}
+
+    unbroken = fit(task, tmp_path / "unbroken", 0, unmonitored)
+    with pytest.raises(KeyboardInterrupt):
+        fit(task, tmp_path / "broken", 0, stop_at_the_third_report)
+    resumed = fit(task, tmp_path / "broken", 0, stop_at_the_third_report)
+    assert len(reports) == 5
+    for expected, weight in zip(unbroken.get_weights(), resumed.get_weights(), strict=True):
+        np.testing.assert_array_equal(weight, expected)
+
+
+def test_tensorboard_gets_losses_rate_and_scores(task, tmp_path):
+    fit(task, tmp_path, 0, lambda network: {"mAP": 0.5})
+    events = EventAccumulator(str(tmp_path / "logs")).Reload()
+    losses = {f"loss/{name}" for name in ("presence", "class", "location", "total")}
+    assert set(events.Tags()["tensors"]) == {*losses, "learning_rate", "validation/mAP"}
+    rates = [tf.make_ndarray(event.tensor_proto) for event in events.Tensors("learning_rate")]
+    np.testing.assert_allclose(rates, [1e-4, 1e-4, 1e-5, 1e-5])
+
+
+def test_mixed_precision_learns_and_keeps_losses_and_times_in_float32(task, tmp_path):
+    before = sum(task.losses(task.build_network(), task.batch_at(0)).values())
+    network = fit(task, tmp_path, 0, unmonitored, policy="mixed_float16")
+    losses = task.losses(network, task.batch_at(0))
+    assert network.get_layer("head").compute_dtype == "float16"
+    assert {output.dtype for output in network.output.values()} == {"float32"}
+    assert {loss.dtype for loss in losses.values()} == {tf.float32}
+    assert sum(losses.values()) < before
+    assert keras.config.dtype_policy().name == "float32"
+
+
+def test_a_nan_loss_names_its_step(task, tmp_path):
+    def poisoned(step):
+        batch = task.batch_at(step)
+        return {**batch, "weight": batch["weight"] * np.float32(np.nan if step == 2 else 1)}
+
+    with pytest.raises(InputError, match="NaN or infinite at step 3"):
+        fit(dataclasses.replace(task, batch_at=poisoned), tmp_path, 0, unmonitored)
+
+
+TWO_DEVICES = """
+import pathlib, sys
+import numpy as np, tensorflow as tf
+cpu = tf.config.list_physical_devices("CPU")[0]
+tf.config.set_logical_device_configuration(cpu, [tf.config.LogicalDeviceConfiguration()] * 2)
+from tests.training.test_loop import fit, make_task, unmonitored
+folder = pathlib.Path(sys.argv[1])
+task = make_task(folder)
+strategies = tf.distribute.get_strategy(), tf.distribute.MirroredStrategy(["CPU:0", "CPU:1"])
+one, two = (fit(task, folder / str(id(s)), 0, unmonitored, s, "float32") for s in strategies)
+for first, second in zip(one.get_weights(), two.get_weights(), strict=True):
+    np.testing.assert_allclose(first, second, atol=2e-5)
+"""
+
+
+def test_two_devices_train_as_one_does(tmp_path, pytestconfig):
+    command = [sys.executable, "-c", TWO_DEVICES, tmp_path]
+    run = subprocess.run(command, cwd=pytestconfig.rootpath, capture_output=True, text=True)
+    assert run.returncode == 0, run.stderr
+
+
+@pytest.mark.gpu
+def test_all_cards_and_mixed_precision_are_used_without_being_asked(task, tmp_path):
+    assert device_strategy().num_replicas_in_sync == len(tf.config.list_logical_devices("GPU"))
+    head = fit(task, tmp_path, 0, unmonitored).get_layer("head")
+    assert head.compute_dtype == "float16"
+    assert np.any(head.get_weights()[0])
