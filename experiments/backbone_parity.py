@@ -13,6 +13,7 @@ from dtpn_tf.backbones.catalog import PRETRAINED
 from dtpn_tf.backbones.runtime import graph_runners, lite_runners
 from dtpn_tf.video.decoding import Video
 from dtpn_tf.video.resizing import prepare_frame
+from dtpn_tf.video.sampling import PyramidSampling
 from experiments.torch_reference import reference_pair, relative_error
 
 VIDEO = flags.DEFINE_string("video", None, "Any video of eight frames or more.", required=True)
@@ -29,7 +30,7 @@ def main(_: list[str]) -> int:
             snippet = np.stack([prepare_frame(frame, backbone.frame_size) for frame in frames])
             expected = reference(snippet)
             for runtime in (lite_runners, graph_runners):
-                frame_runner, snippet_runner = runtime(backbone)
+                frame_runner, snippet_runner = runtime(backbone, PyramidSampling())
                 codes = np.stack([code for _, code in frame_runner.map(enumerate(snippet))])
                 ((_, features),) = snippet_runner.map([(0, codes)])
                 errors.append(relative_error(features, expected))

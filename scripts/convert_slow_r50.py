@@ -15,6 +15,7 @@ from dtpn_tf.backbones.catalog import WEIGHTS_NAME, Backbone
 from dtpn_tf.backbones.networks import build_networks
 from dtpn_tf.errors import InputError
 from dtpn_tf.storage.arrays import write_arrays
+from dtpn_tf.video.sampling import PyramidSampling
 
 # pytorchvideo's own preprocessing for this model.
 MEAN, STD = (0.45, 0.45, 0.45), (0.225, 0.225, 0.225)
@@ -40,7 +41,7 @@ def convert(checkpoint: Path, folder: Path) -> None:
 
     backbone = Backbone("res3d", folder / WEIGHTS_NAME, checkpoint.name, MEAN, STD)
     write_arrays(backbone.weights, arrays)
-    build_networks(backbone)  # Refuses a checkpoint of another architecture.
+    build_networks(backbone, PyramidSampling())  # Refuses a checkpoint of another architecture.
     backbone.write_manifest(folder)
 
 

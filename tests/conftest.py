@@ -24,10 +24,13 @@ def pytest_runtest_setup(item):
 def drawn(tmp_path_factory):
     """A folder with `videos` and `labels.json`: four videos to train on and two to monitor."""
     from dtpn_tf.annotations.activitynet import write_annotations
-    from dtpn_tf.jobs.demo_videos import draw_videos
+    from dtpn_tf.jobs.demo_videos import Scene, draw_videos
 
     folder = tmp_path_factory.mktemp("drawn")
-    write_annotations(folder / "labels.json", draw_videos(folder / "videos", 4, 2, seconds=7))
+    write_annotations(
+        folder / "labels.json",
+        draw_videos(folder / "videos", {"training": 4, "validation": 2}, Scene(seconds=7)),
+    )
     return folder
 
 
@@ -45,3 +48,14 @@ def paper_model(drawn):
         epochs=5,
     )
     return drawn / "paper"
+
+
+@pytest.fixture(scope="session")
+def default_model(drawn):
+    from dtpn_tf import train
+
+    videos, crop = drawn / "videos", (2, 2, 188, 140)
+    train(
+        drawn / "labels.json", drawn / "default", videos=videos, crop=crop, steps=40, batch_size=2
+    )
+    return drawn / "default"

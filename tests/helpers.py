@@ -37,3 +37,12 @@ def make_record(path, rows, duration=10.0, sampling=None, backbone="mobilenet"):
     spec = FeatureSpec(backbone, "0" * 16, sampling or PyramidSampling())
     write_record(path, io.BytesIO(rows.astype("<f2").tobytes()), rows.shape, spec, duration, "test")
     return FeatureRecord(path)
+
+
+def make_npy(path, rows, step=0.1):
+    from dtpn_tf.features.npy import NpyFeatures
+    from dtpn_tf.features.rows import Timing
+
+    path.parent.mkdir(parents=True, exist_ok=True)
+    np.save(path, rows)
+    return NpyFeatures(path, Timing(step), None)

@@ -42,7 +42,13 @@ def read_detections(path: PathLike) -> dict[str, list[Detection]]:
     for video_id, rows in _section(path, "results").items():
         try:
             results[video_id] = [
-                Detection(*_span(row), str(row["label"]), _finite(row["score"])) for row in rows
+                Detection(
+                    *_span(row),
+                    str(row["label"]),
+                    _finite(row["score"]),
+                    row.get("confident") is True,
+                )
+                for row in rows
             ]
         except (KeyError, TypeError, ValueError) as error:
             raise _bad_entry(path, video_id, error) from error
@@ -52,7 +58,12 @@ def read_detections(path: PathLike) -> dict[str, list[Detection]]:
 def write_detections(path: PathLike, results: Mapping[str, Sequence[Detection]]) -> None:
     rows = {
         video_id: [
-            {"segment": [row.start, row.end], "label": row.label, "score": row.score}
+            {
+                "segment": [row.start, row.end],
+                "label": row.label,
+                "score": row.score,
+                "confident": row.confident,
+            }
             for row in detections
         ]
         for video_id, detections in results.items()

@@ -9,18 +9,19 @@ from dtpn_tf.errors import InputError
 HELD_OUT_SHARE = 0.2
 
 
+def training_part(annotations: Annotations, train_subset: str | None) -> Annotations:
+    if train_subset or annotations.subsets:
+        annotations = annotations.subset(train_subset or "training")
+    if not annotations.classes:
+        raise InputError(f"{annotations.source}: the training videos have no labelled segment.")
+    return annotations
+
+
 def split_for_training(
     annotations: Annotations, train_subset: str | None, monitor_subset: str | None, seed: int
 ) -> tuple[Annotations, Annotations]:
     """Returns the training videos and the monitored ones, which may be none."""
-    if train_subset is None and not annotations.subsets:
-        training = annotations
-    else:
-        train_subset = train_subset or "training"
-        training = annotations.subset(train_subset)
-    if not training.classes:
-        raise InputError(f"{annotations.source}: the training videos have no labelled segment.")
-
+    training, train_subset = training_part(annotations, train_subset), train_subset or "training"
     if monitor_subset == "none":
         return training, training.only([])
     if monitor_subset is None:

@@ -43,6 +43,11 @@ class Backbone:
     def frame_size(self) -> int:
         return 256 if self.architecture == "res3d" else 224
 
+    @property
+    def steady_frames(self) -> int:
+        """The frames of a snippet at a steady rate. An image encoder gets the step's two ends."""
+        return 8 if self.architecture == "res3d" else 2
+
     @functools.cached_property
     def digest(self) -> str:
         """A hash of all that decides the features."""

@@ -1,8 +1,6 @@
-"""A backbone as two networks, so that a frame which snippets share is worked on once.
+"""A backbone as two networks, so that a frame which snippets share is worked on once."""
 
-The frame network maps uint8 (batch, size, size, 3) to a code for each frame. The snippet network
-maps (batch, frames, *code) to (batch, channels).
-"""
+from typing import NamedTuple
 
 import keras
 from keras import ops
@@ -11,9 +9,10 @@ from dtpn_tf.backbones.catalog import Backbone
 from dtpn_tf.backbones.dinov2 import dinov2
 from dtpn_tf.backbones.layers import frame_input, normalise, spatial_mean
 from dtpn_tf.backbones.mobilenet import mobilenet
+from dtpn_tf.backbones.motion import motion_network
 from dtpn_tf.backbones.resnet import res3d_across_frames, res3d_per_frame, resnet18, resnet50
 from dtpn_tf.backbones.weights import load_weights
-from dtpn_tf.video.sampling import SNIPPET_FRAMES
+from dtpn_tf.video.sampling import Sampling, SteadySampling
 
 IMAGE_ENCODERS = {
     "mobilenet": mobilenet,
@@ -23,19 +22,30 @@ IMAGE_ENCODERS = {
 }
 
 
-def build_networks(backbone: Backbone) -> tuple[keras.Model, keras.Model]:
-    """Returns the frame network and the snippet network, with their weights."""
-    frames = frame_input(backbone)
-    images = normalise(frames, backbone)
-    is_3d = backbone.architecture == "res3d"
-    if is_3d:
-        code = res3d_per_frame(images)
-    else:
-        code = spatial_mean(IMAGE_ENCODERS[backbone.architecture](images))
-    codes = keras.Input((SNIPPET_FRAMES, *code.shape[1:]))
-    features = res3d_across_frames(codes) if is_3d else ops.mean(codes, axis=1)
+class Networks(NamedTuple):
+    """Attributes:
+    frame: maps uint8 (batch, size, size, 3) to a code for each frame. Without it, a frame is its own code.
+    snippet: maps (batch, frames, *code) to (batch, channels).
+    """
 
-    networks = keras.Model(frames, code), keras.Model(codes, features)
+    frame: keras.Model | None
+    snippet: keras.Model
+
+
+def build_networks(backbone: Backbone, sampling: Sampling) -> Networks:
+    """Returns the networks with their weights."""
+    if backbone.architecture == "res3d":
+        per_frame, across_frames = res3d_per_frame, res3d_across_frames
+    elif isinstance(sampling, SteadySampling):
+        return Networks(None, motion_network(backbone, IMAGE_ENCODERS[backbone.architecture]))
+    else:
+        encode = IMAGE_ENCODERS[backbone.architecture]
+        per_frame, across_frames = lambda x: spatial_mean(encode(x)), lambda x: ops.mean(x, axis=1)
+
+    frames = frame_input(backbone)
+    code = per_frame(normalise(frames, backbone))
+    codes = keras.Input((sampling.frames, *code.shape[1:]))
+    networks = Networks(keras.Model(frames, code), keras.Model(codes, across_frames(codes)))
     for network in networks:
         load_weights(network, backbone)
     return networks

@@ -14,9 +14,11 @@ import numpy as np
 import tensorflow as tf
 
 from dtpn_tf.backbones.catalog import Backbone
-from dtpn_tf.backbones.networks import build_networks
+from dtpn_tf.backbones.networks import Networks, build_networks
 from dtpn_tf.backbones.precision import device_policy, has_gpu, precision
-from dtpn_tf.storage.files import cache_folder, read_bytes, write_bytes
+from dtpn_tf.storage.arrays import read_arrays, write_arrays
+from dtpn_tf.storage.files import cache_folder
+from dtpn_tf.video.sampling import Sampling
 
 # Raise this when a change to the networks makes converted ones stale.
 CONVERSION_VERSION = 1
@@ -53,42 +55,43 @@ class Runner:
                     yield from zip(tags, outputs.result(), strict=True)
 
 
-def make_runners(backbone: Backbone) -> tuple[Runner, Runner]:
-    """Returns runners of the frame network and the snippet network."""
+def make_runners(backbone: Backbone, sampling: Sampling) -> list[Runner]:
+    """Returns runners of the frame network, if there is one, and of the snippet network."""
     if has_gpu() or not importlib.util.find_spec("ai_edge_litert"):
-        return graph_runners(backbone)
-    return lite_runners(backbone)
+        return graph_runners(backbone, sampling)
+    return lite_runners(backbone, sampling)
 
 
-def graph_runners(backbone: Backbone) -> tuple[Runner, Runner]:
+def graph_runners(backbone: Backbone, sampling: Sampling) -> list[Runner]:
     """TensorFlow graphs on batches: large ones on a GPU, with the cards taking turns."""
     devices = tf.config.list_logical_devices("GPU" if has_gpu() else "CPU")
-    frames = GPU_BATCH_FRAMES if has_gpu() else CPU_BATCH_FRAMES
     copies = []
     for device in devices:
         with tf.device(device.name), precision(device_policy()):
-            copies.append([_on_device(net, device.name) for net in build_networks(backbone)])
-    frame_copies, snippet_copies = zip(*copies, strict=True)
-    return (
-        Runner(_first_free(frame_copies), frames, len(devices)),
-        Runner(_first_free(snippet_copies), frames // 8, len(devices)),
-    )
+            networks = build_networks(backbone, sampling)
+            copies.append([_on_device(network, device.name) for network in networks if network])
+    frames = GPU_BATCH_FRAMES if has_gpu() else CPU_BATCH_FRAMES
+    sizes = [frames, frames // sampling.frames][-len(copies[0]) :]
+    return [
+        Runner(_first_free(stage), size, len(devices))
+        for stage, size in zip(zip(*copies, strict=True), sizes, strict=True)
+    ]
 
 
-def lite_runners(backbone: Backbone) -> tuple[Runner, Runner]:
+def lite_runners(backbone: Backbone, sampling: Sampling) -> list[Runner]:
     """One single-threaded LiteRT interpreter a core, which beats one on many threads."""
-    stem = f"{backbone.digest}-{CONVERSION_VERSION}-{tf.__version__}"
-    paths = [cache_folder() / "networks" / f"{stem}-{part}.tflite" for part in ("frame", "snippet")]
-    if not all(path.exists() for path in paths):
+    name = f"{backbone.digest}-{sampling.frames}-{CONVERSION_VERSION}-{tf.__version__}"
+    path = cache_folder() / "networks" / f"{name}.safetensors"
+    if not path.exists():
         with precision("float32"):
-            for path, network in zip(paths, build_networks(backbone), strict=True):
-                write_bytes(path, _convert(network))
-    cores = usable_cores()
-    frame_runner, snippet_runner = (
-        Runner(_first_free([_interpreter(content) for _ in range(cores)]), 1, cores)
-        for content in map(read_bytes, paths)
-    )
-    return frame_runner, snippet_runner
+            networks = build_networks(backbone, sampling)._asdict()
+        write_arrays(path, {part: _convert(net) for part, net in networks.items() if net})
+    converted, cores = read_arrays(path), usable_cores()
+    stages = [converted[part].tobytes() for part in Networks._fields if part in converted]
+    return [
+        Runner(_first_free([_interpreter(stage) for _ in range(cores)]), 1, cores)
+        for stage in stages
+    ]
 
 
 def usable_cores() -> int:
@@ -122,13 +125,14 @@ def _on_device(network: keras.Model, device: str) -> Callable[[np.ndarray], np.n
     return run
 
 
-def _convert(network: keras.Model) -> bytes:
+def _convert(network: keras.Model) -> np.ndarray:
     from tensorflow.python.framework.convert_to_constants import convert_variables_to_constants_v2
 
     signature = tf.TensorSpec((1, *network.input.shape[1:]), network.input.dtype)
     function = tf.function(lambda x: network(x), autograph=False).get_concrete_function(signature)
     frozen = convert_variables_to_constants_v2(function)
-    return tf.lite.TFLiteConverter.from_concrete_functions([frozen]).convert()
+    converter = tf.lite.TFLiteConverter.from_concrete_functions([frozen])
+    return np.frombuffer(converter.convert(), np.uint8)
 
 
 def _interpreter(content: bytes) -> Callable[[np.ndarray], np.ndarray]:

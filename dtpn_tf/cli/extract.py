@@ -12,6 +12,7 @@ def define(flags: options.Flags) -> None:
     options.text(flags, "videos", "The folder of videos, searched recursively.")
     options.text(flags, "features", "The folder to write records to.")
     options.define_annotations(flags, "Extract this label file's videos, as train would.")
+    options.text(flags, "train_subset", "The subset whose labels set the rate. (default: training)")
     options.define_extraction(flags)
 
 

@@ -44,4 +44,12 @@ def define_annotations(flags: Flags, about: str = "The label file.") -> None:
 def define_extraction(flags: Flags) -> None:
     text(flags, "preset", "'paper' for DTPN as published.")
     text(flags, "backbone", "mobilenet, resnet18, resnet50, dinov2, res3d or a backbone folder.")
+    several(flags, "crop", "x,y,width,height: look only at these pixels of each frame.", int)
+    number(flags, "rate", "Steps a second. (default: from the labels, or else about 5)")
     several(flags, "scales", "Paper: some of 16,32,64,128,256 segments a video.", int)
+
+
+def define_feature_timing(flags: Flags) -> None:
+    number(flags, "feature_stride", ".npy: frames between rows. (default: rows span the video)")
+    number(flags, "feature_window", ".npy: frames that each row was made from. (default: stride)")
+    number(flags, "feature_fps", ".npy: the frame rate that stride and window count in.")

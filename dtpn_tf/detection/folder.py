@@ -2,12 +2,14 @@
 
 import dataclasses
 from pathlib import Path
-from typing import Any
 
 from dtpn_tf.backbones.catalog import Backbone, find_backbone
+from dtpn_tf.detection.dense.detector import DenseDetector
 from dtpn_tf.detection.paper.detector import PaperDetector
+from dtpn_tf.detection.paper.settings import PaperSettings
 from dtpn_tf.detection.presets import Settings, make_settings
 from dtpn_tf.errors import InputError
+from dtpn_tf.features.rows import Timing
 from dtpn_tf.features.spec import FeatureSpec
 from dtpn_tf.storage.files import PathLike
 from dtpn_tf.storage.manifest import Format
@@ -21,31 +23,37 @@ BACKBONE_NAME = "backbone"
 
 @dataclasses.dataclass
 class Model:
-    """A detector, with what its inputs and outputs mean."""
+    """A detector, with what its inputs and outputs mean.
+
+    Attributes:
+        features: how its features are made; None, like `backbone`, if another tool made them.
+        thresholds: by class, the score from which a detection is confident.
+    """
 
     preset: str
     settings: Settings
     classes: list[str]
     channels: int
-    features: FeatureSpec
-    backbone: Backbone
+    features: FeatureSpec | None
+    backbone: Backbone | None
+    timing: Timing
+    thresholds: dict[str, float]
 
     def __post_init__(self) -> None:
-        self.detector = PaperDetector(self.settings, self.channels, len(self.classes))
-
-    def describe(self) -> dict[str, Any]:
-        return {
-            "preset": self.preset,
-            "settings": dataclasses.asdict(self.settings),
-            "classes": self.classes,
-            "channels": self.channels,
-            "features": self.features.to_json(),
-        }
+        shape = self.channels, len(self.classes)
+        self.detector = (
+            PaperDetector(self.settings, *shape)
+            if isinstance(self.settings, PaperSettings)
+            else DenseDetector(self.settings, *shape)
+        )
 
     def save(self, folder: PathLike) -> None:
-        self.backbone.save(Path(folder, BACKBONE_NAME))
+        if self.backbone:
+            self.backbone.save(Path(folder, BACKBONE_NAME))
         save_weights(Path(folder, WEIGHTS_NAME), self.detector.network)
-        MODEL_FORMAT.write(Path(folder, MANIFEST_NAME), self.describe())
+        content = dataclasses.asdict(self)
+        del content["backbone"]
+        MODEL_FORMAT.write(Path(folder, MANIFEST_NAME), content)
 
     @classmethod
     def load(cls, folder: PathLike) -> "Model":
@@ -57,17 +65,20 @@ class Model:
             )
         content = MODEL_FORMAT.read(manifest)
         try:
+            spec = content["features"] and FeatureSpec.from_json(content["features"])
             model = cls(
                 content["preset"],
                 make_settings(content["preset"], content["settings"]),
                 content["classes"],
                 content["channels"],
-                FeatureSpec.from_json(content["features"]),
-                find_backbone(Path(folder, BACKBONE_NAME)),
+                spec,
+                spec and find_backbone(Path(folder, BACKBONE_NAME)),
+                Timing(**content["timing"]),
+                {label: float(content["thresholds"][label]) for label in content["classes"]},
             )
-        except (KeyError, TypeError) as error:
+        except (KeyError, TypeError, ValueError) as error:
             raise InputError(f"{manifest}: is damaged ({error!r}).") from error
-        if model.backbone.digest != model.features.weights_digest:
+        if model.backbone and model.backbone.digest != spec.weights_digest:
             raise InputError(f"{model.backbone.weights}: is not what the model was trained with.")
         load_weights(Path(folder, WEIGHTS_NAME), model.detector.network)
         return model

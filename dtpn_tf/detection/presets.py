@@ -1,16 +1,16 @@
-"""Each preset's settings. This needs no TensorFlow, so bad settings are refused at once."""
+"""Each preset's settings and backbone."""
 
 import dataclasses
 from typing import Any
 
+from dtpn_tf.detection.dense.settings import DenseSettings
 from dtpn_tf.detection.paper.settings import PaperSettings
 from dtpn_tf.errors import InputError, check_choices
 
-Settings = PaperSettings
+Settings = DenseSettings | PaperSettings
 
-PRESETS = {"paper": PaperSettings}
-DEFAULT_PRESET = "paper"
-DEFAULT_BACKBONES = {"paper": "res3d"}
+PRESETS: dict[str, type[Settings]] = {"default": DenseSettings, "paper": PaperSettings}
+DEFAULT_BACKBONES = {"default": "mobilenet", "paper": "res3d"}
 
 
 def make_settings(preset: str, overrides: dict[str, Any]) -> Settings:

@@ -15,20 +15,20 @@ from dtpn_tf.features.records import STORED_TYPE, FeatureRecord, write_record
 from dtpn_tf.features.spec import FeatureSpec
 from dtpn_tf.storage.files import scratch_file
 from dtpn_tf.video.decoding import Video
-from dtpn_tf.video.resizing import prepare_frame
+from dtpn_tf.video.resizing import Crop, prepare_frame
 from dtpn_tf.video.sampling import Sampling
 
 
 class Extractor:
     """Makes features in one way. The backbone loads when the first video needs it."""
 
-    def __init__(self, backbone: Backbone, sampling: Sampling) -> None:
+    def __init__(self, backbone: Backbone, sampling: Sampling, crop: Crop | None = None) -> None:
         self.backbone = backbone
-        self.spec = FeatureSpec.of(backbone, sampling)
+        self.spec = FeatureSpec.of(backbone, sampling, crop)
 
     @functools.cached_property
-    def runners(self) -> tuple[Runner, Runner]:
-        return make_runners(self.backbone)
+    def runners(self) -> list[Runner]:
+        return make_runners(self.backbone, self.spec.sampling)
 
     def finished(self, video_path: Path, record_path: Path) -> FeatureRecord | None:
         """The record, if it is whole and was made this way from the file as it is now."""
@@ -62,13 +62,16 @@ class Extractor:
         """Yields each distinct frame that `times` needs, after its positions in `times.flat`."""
         order = np.argsort(times, axis=None, kind="stable")
         for frame, served in video.frames_at(times.flat[order]):
-            yield order[served], prepare_frame(frame, self.backbone.frame_size)
+            shown = self.spec.crop.cut(frame) if self.spec.crop else frame
+            yield order[served], prepare_frame(shown, self.backbone.frame_size)
 
     def _write_rows(
         self, video: Video, times: np.ndarray, rows: BinaryIO, advance: Callable[[float], object]
     ) -> int:
-        frame_runner, snippet_runner = self.runners
-        codes = frame_runner.map(self.sample(video, times))
+        *frame_runners, snippet_runner = self.runners
+        codes = self.sample(video, times)
+        for runner in frame_runners:
+            codes = runner.map(codes)
         for row, features in snippet_runner.map(_gather_snippets(codes, times.shape[1])):
             stored = features.astype(STORED_TYPE)
             if not np.isfinite(stored).all():

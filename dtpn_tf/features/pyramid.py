@@ -3,15 +3,32 @@
 import numpy as np
 
 from dtpn_tf.features.records import FeatureRecord
+from dtpn_tf.features.rows import Features, step_of
 from dtpn_tf.video.sampling import PyramidSampling
 
 
-def read_pyramid(features: FeatureRecord, sampling: PyramidSampling) -> np.ndarray:
-    """Reads the scales of `sampling` out of those that are stored."""
-    parts = [features.spec.sampling.rows_of(scale) for scale in sampling.scales]
-    return np.concatenate([features.read(rows.start, rows.stop) for rows in parts])
+def read_pyramid(features: Features, sampling: PyramidSampling) -> np.ndarray:
+    """Reads the scales out of a stored pyramid, or averages other features' rows into them."""
+    stored = features.spec.sampling if isinstance(features, FeatureRecord) else None
+    if isinstance(stored, PyramidSampling):
+        parts = [stored.rows_of(scale) for scale in sampling.scales]
+        return np.concatenate([features.read(rows.start, rows.stop) for rows in parts])
+    finest = _segment_means(features, sampling.scales[-1])
+    means = [finest.reshape(scale, -1, features.channels).mean(1) for scale in sampling.scales]
+    return np.concatenate(means)
 
 
 def flip_pyramid(pyramid: np.ndarray, sampling: PyramidSampling) -> np.ndarray:
     """Reverses time within each scale."""
     return np.concatenate([pyramid[sampling.rows_of(scale)][::-1] for scale in sampling.scales])
+
+
+def _segment_means(features: Features, count: int) -> np.ndarray:
+    """The mean row in each of `count` equal parts of the video, or the nearest row."""
+    edges = (np.linspace(0, features.duration, count + 1) - features.timing.offset) / step_of(
+        features
+    )
+    starts = np.floor(edges[:-1] + 1e-6).astype(int).clip(0, features.steps - 1)
+    stops = np.maximum(np.floor(edges[1:] + 1e-6).astype(int).clip(0, features.steps), starts + 1)
+    rows = features.read(0, features.steps)
+    return np.stack([rows[a:b].mean(0, np.float32) for a, b in zip(starts, stops, strict=True)])

@@ -11,6 +11,7 @@ import tensorflow as tf
 from google.protobuf.message import DecodeError
 
 from dtpn_tf.errors import InputError
+from dtpn_tf.features.rows import Timing, checked
 from dtpn_tf.features.spec import FeatureSpec
 from dtpn_tf.storage.files import PathLike, replacing
 from dtpn_tf.storage.manifest import Format
@@ -71,14 +72,15 @@ class FeatureRecord:
         if len(self._offsets) != -(-self.steps // BLOCK_ROWS):
             raise self._damaged()
 
+    @property
+    def timing(self) -> Timing:
+        return Timing.of_sampling(self.spec.sampling)
+
     def blocks(self) -> Iterator[np.ndarray]:
         """Streams all rows as (rows, channels) arrays, and checks their checksums and values."""
         try:
             for entry in tf.data.TFRecordDataset(str(self.path)).skip(1).as_numpy_iterator():
-                block = self._rows(entry)
-                if not np.isfinite(block).all():
-                    raise InputError(f"{self.path}: holds features that are NaN or infinite.")
-                yield block
+                yield checked(self._rows(entry), self.path)
         except tf.errors.DataLossError as error:
             raise self._damaged() from error
 

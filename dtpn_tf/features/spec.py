@@ -4,6 +4,7 @@ import dataclasses
 from typing import Any
 
 from dtpn_tf.backbones.catalog import Backbone
+from dtpn_tf.video.resizing import Crop, as_crop
 from dtpn_tf.video.sampling import Sampling, sampling_from_json
 
 
@@ -14,20 +15,23 @@ class FeatureSpec:
     backbone: str
     weights_digest: str
     sampling: Sampling
+    crop: Crop | None = None
 
     @classmethod
-    def of(cls, backbone: Backbone, sampling: Sampling) -> "FeatureSpec":
-        return cls(backbone.architecture, backbone.digest, sampling)
+    def of(cls, backbone: Backbone, sampling: Sampling, crop: Crop | None) -> "FeatureSpec":
+        return cls(backbone.architecture, backbone.digest, sampling, crop)
 
     @classmethod
     def from_json(cls, content: dict[str, Any]) -> "FeatureSpec":
-        return cls(**{**content, "sampling": sampling_from_json(content["sampling"])})
+        sampling, crop = sampling_from_json(content["sampling"]), as_crop(content.get("crop"))
+        return cls(content["backbone"], content["weights_digest"], sampling, crop)
 
     def to_json(self) -> dict[str, Any]:
         return dataclasses.asdict(self)
 
     def __str__(self) -> str:
-        return f"{self.backbone} (weights {self.weights_digest[:8]}), {self.sampling}"
+        crop = f", crop {self.crop}" if self.crop else ""
+        return f"{self.backbone} (weights {self.weights_digest[:8]}), {self.sampling}{crop}"
 
     def covers(self, other: "FeatureSpec") -> bool:
         """Whether features made this way hold all that `other` would give."""

@@ -4,10 +4,10 @@ from collections.abc import Iterable
 
 import numpy as np
 
-from dtpn_tf.features.records import FeatureRecord
+from dtpn_tf.features.rows import Features
 
 
-def channel_statistics(features: Iterable[FeatureRecord]) -> tuple[np.ndarray, np.ndarray]:
+def channel_statistics(features: Iterable[Features]) -> tuple[np.ndarray, np.ndarray]:
     """Returns the (channels,) mean and standard deviation, from one pass over all rows."""
     count, total, squares = 0, np.zeros(1), np.zeros(1)
     for video in features:

@@ -8,7 +8,9 @@ from pathlib import Path
 
 from dtpn_tf.errors import InputError
 from dtpn_tf.features.extraction import Extractor
+from dtpn_tf.features.npy import NPY_SUFFIX, NpyFeatures
 from dtpn_tf.features.records import RECORD_SUFFIX, FeatureRecord
+from dtpn_tf.features.rows import Features, Timing
 from dtpn_tf.features.spec import FeatureSpec
 from dtpn_tf.progress import progress_bar
 from dtpn_tf.storage.files import PathLike, cache_folder
@@ -17,20 +19,42 @@ from dtpn_tf.video.discovery import find_files, match_files
 log = logging.getLogger(__name__)
 
 
-def open_features(folder: PathLike, ids: Iterable[str] | None = None) -> dict[str, FeatureRecord]:
-    """Opens the named videos' features, or all of them."""
-    files = find_files([folder], {RECORD_SUFFIX}, "feature")
-    if ids is not None:
-        files = match_files(ids, files, folder, "feature")
-    return {video_id: FeatureRecord(path) for video_id, path in files.items()}
+def open_features(
+    folder: PathLike, durations: Mapping[str, float | None] | None, timing: Timing
+) -> dict[str, Features]:
+    """Opens the features of the videos in `durations`, or all of them.
+
+    Records know their own timing and duration; only .npy files need to be told.
+    """
+    files = find_files([folder], {RECORD_SUFFIX, NPY_SUFFIX}, "feature")
+    if durations is not None:
+        files = match_files(durations, files, folder, "feature")
+    return {
+        video_id: NpyFeatures(path, timing, (durations or {}).get(video_id))
+        if path.suffix.lower() == NPY_SUFFIX
+        else FeatureRecord(path)
+        for video_id, path in files.items()
+    }
 
 
-def check_features(features: Iterable[FeatureRecord], spec: FeatureSpec) -> None:
+def spec_of(features: Features) -> FeatureSpec | None:
+    """How features were made. Of another tool's, that is not known."""
+    return features.spec if isinstance(features, FeatureRecord) else None
+
+
+def check_features(features: Iterable[Features], spec: FeatureSpec | None, channels: int) -> None:
+    """Refuses features that were not made by `spec`, or have another width."""
     for video in features:
-        if not video.spec.covers(spec):
+        made = spec_of(video)
+        if not (made.covers(spec) if made and spec else made is spec):
             raise InputError(
-                f"{video.path}: was made with {video.spec}, but {spec} is needed. "
-                "Extract again, or give the videos."
+                f"{video.path}: was made with {made or 'another tool'}, but features made with "
+                f"{spec or 'another tool'} are needed."
+            )
+        if video.channels != channels:
+            raise InputError(
+                f"{video.path}: has {video.steps} rows of {video.channels} channels, but "
+                f"{channels} channels are needed. The shape must be (steps, channels)."
             )
 
 

@@ -5,7 +5,7 @@ from pathlib import Path
 
 from dtpn_tf.annotations.activitynet import write_annotations, write_detections
 from dtpn_tf.evaluation.scores import THUMOS_TIOU, Scores
-from dtpn_tf.jobs.demo_videos import draw_videos
+from dtpn_tf.jobs.demo_videos import Scene, draw_videos
 from dtpn_tf.jobs.evaluation import evaluate
 from dtpn_tf.jobs.training import train
 from dtpn_tf.storage.files import PathLike
@@ -17,9 +17,9 @@ def demo(output: PathLike) -> Scores:
     """Fills `output` with videos, labels, a model and detections. Scores the unseen videos."""
     videos, labels_file = Path(output, "videos"), Path(output, "annotations.json")
     log.info("Drawing videos.")
-    labels = draw_videos(videos, training=24, validation=6, seconds=15)
+    labels = draw_videos(videos, {"training": 20, "validation": 6}, Scene())
     write_annotations(labels_file, labels)
-    detector = train(labels_file, Path(output, "model"), videos=videos, backbone="mobilenet")
+    detector = train(labels_file, Path(output, "model"), videos=videos)
     results = detector.detect_videos(videos, labels.subset("validation").videos)
     write_detections(Path(output, "detections.json"), results.detections)
     return evaluate(labels_file, Path(output, "detections.json"), tiou=THUMOS_TIOU)

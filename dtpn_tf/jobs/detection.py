@@ -1,16 +1,18 @@
 """Finding events with a trained model."""
 
 import functools
+import logging
 import tempfile
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
 import numpy as np
 
 from dtpn_tf.detection.folder import Model
+from dtpn_tf.errors import InputError
 from dtpn_tf.features.extraction import Extractor
-from dtpn_tf.features.records import FeatureRecord
+from dtpn_tf.features.rows import Features, Timing, verify
 from dtpn_tf.features.store import cached_record_path, check_features, open_features
 from dtpn_tf.jobs.export import export_model
 from dtpn_tf.jobs.inputs import find_videos, skip_unreadable
@@ -18,6 +20,8 @@ from dtpn_tf.progress import progress_bar
 from dtpn_tf.segments.events import Detection
 from dtpn_tf.storage.files import PathLike, writing
 from dtpn_tf.video.decoding import Video, check_video
+
+log = logging.getLogger(__name__)
 
 
 class Results(NamedTuple):
@@ -34,8 +38,12 @@ class Detector:
         self.model = model
 
     @classmethod
-    def load(cls, folder: PathLike) -> "Detector":
-        return cls(Model.load(folder))
+    def load(cls, folder: PathLike, threshold: float | None = None) -> "Detector":
+        """`threshold` replaces the scores from which detections are confident."""
+        model = Model.load(folder)
+        if threshold is not None:
+            model.thresholds = dict.fromkeys(model.classes, threshold)
+        return cls(model)
 
     @property
     def classes(self) -> list[str]:
@@ -43,34 +51,48 @@ class Detector:
 
     def detect(self, video: PathLike) -> list[Detection]:
         """Returns one video's detections, best first."""
-        check_video(video)
+        check_video(video, self._extractor.spec.crop)
         return self._detect(Path(video), lambda share: None)
 
     def detect_videos(
         self, paths: PathLike | Sequence[PathLike], ids: Iterable[str] | None = None
     ) -> Results:
         """Detects in the videos among files and folders: all of them, or those with these ids."""
-        files, failures = skip_unreadable(find_videos(paths, ids))
+        files, failures = skip_unreadable(find_videos(paths, ids), self._extractor.spec.crop)
         with progress_bar(len(files), "Detecting") as bar:
             found = {video_id: self._detect(path, bar.update) for video_id, path in files.items()}
         return Results(found, failures)
 
-    def detect_stored(self, folder: PathLike, ids: Iterable[str] | None = None) -> Results:
-        """Detects in a folder of features: all of it, or the videos with these ids."""
-        stored = open_features(folder, ids)
-        check_features(stored.values(), self.model.features)
-        found = {}
+    def detect_stored(
+        self,
+        folder: PathLike,
+        durations: Mapping[str, float | None] | None = None,
+        timing: Timing | None = None,
+    ) -> Results:
+        """Detects in a folder of features: all of it, or the videos in `durations`.
+
+        Only .npy files need their durations, or a `timing` other than the model's.
+        """
+        stored = open_features(folder, durations, timing or self.model.timing)
+        check_features(stored.values(), self.model.features, self.model.channels)
+        found, failures = {}, {}
         with progress_bar(len(stored), "Detecting") as bar:
             for video_id, features in stored.items():
-                found[video_id] = self.detect_features(features)
+                try:
+                    verify(features)
+                    found[video_id] = self.detect_features(features)
+                except InputError as error:
+                    log.warning("%s It is left out.", error)
+                    failures[video_id] = str(error)
                 bar.update()
-        return Results(found, {})
+        return Results(found, failures)
 
-    def detect_features(self, features: FeatureRecord) -> list[Detection]:
-        spans, labels, scores = map(np.asarray, self.model.detector.detect(features))
+    def detect_features(self, features: Features) -> list[Detection]:
+        spans, numbers, scores = map(np.asarray, self.model.detector.detect(features))
         times = spans.astype(float).round(4).clip(0, features.duration).tolist()
+        labels = [self.classes[number] for number in numbers.tolist()]
         return [
-            Detection(start, end, self.classes[label], score)
+            Detection(start, end, label, score, score >= self.model.thresholds[label])
             for (start, end), label, score in zip(times, labels, scores.tolist(), strict=True)
         ]
 
@@ -80,7 +102,7 @@ class Detector:
         # Decoding may correct the duration, and the snippets' times with it.
         while promised != opened.duration:
             promised = opened.duration
-            times = self.model.features.sampling.snippet_times(promised)
+            times = self._extractor.spec.sampling.snippet_times(promised)
             positions, frames = zip(*self._extractor.sample(opened, times), strict=True)
         snippets = np.empty(times.shape, "int32")
         for number, served in enumerate(positions):
@@ -94,7 +116,13 @@ class Detector:
 
     @functools.cached_property
     def _extractor(self) -> Extractor:
-        return Extractor(self.model.backbone, self.model.features.sampling)
+        backbone, spec = self.model.backbone, self.model.features
+        if not (backbone and spec):
+            raise InputError(
+                "The model learned from another tool's features, so it cannot read videos. "
+                "Give --features."
+            )
+        return Extractor(backbone, spec.sampling, spec.crop)
 
     def _detect(self, video: Path, advance: Callable[[float], object]) -> list[Detection]:
         cached = cached_record_path(self._extractor.spec, video)

@@ -10,23 +10,32 @@ from dtpn_tf.storage.files import PathLike
 
 
 def export_model(model: Model, folder: PathLike) -> None:
-    networks = build_networks(model.backbone)
-
     def from_features(features: tf.Tensor, duration: tf.Tensor) -> dict[str, tf.Tensor]:
-        events = model.detector.events_in(features, duration)
-        labels = tf.gather(tf.constant(model.classes), events.labels)
-        return {"segments": events.spans, "labels": labels, "scores": events.scores}
-
-    def from_frames(
-        frames: tf.Tensor, snippets: tf.Tensor, duration: tf.Tensor
-    ) -> dict[str, tf.Tensor]:
-        return from_features(features_of_frames(networks, frames, snippets), duration)
+        events = model.detector.events_in(features, duration, model.timing)
+        thresholds = tf.constant([model.thresholds[label] for label in model.classes])
+        return {
+            "segments": events.spans,
+            "labels": tf.gather(tf.constant(model.classes), events.labels),
+            "scores": events.scores,
+            "confident": events.scores >= tf.gather(thresholds, events.labels),
+        }
 
     duration = tf.TensorSpec((), name="duration")
-    frames = tf.TensorSpec(networks[0].input.shape, tf.uint8, "frames")
-    snippets = tf.TensorSpec(networks[1].input.shape[:2], tf.int32, "snippets")
     signatures = {
-        "from_features": Signature(from_features, [model.detector.features_spec, duration]),
-        "from_frames": Signature(from_frames, [frames, snippets, duration]),
+        "from_features": Signature(from_features, [model.detector.features_spec, duration])
     }
-    write_saved_model(folder, [model.detector.network, *networks], signatures)
+    networks = [model.detector.network]
+    if model.backbone and model.features:
+        size, sampling = model.backbone.frame_size, model.features.sampling
+        backbone = build_networks(model.backbone, sampling)
+
+        def from_frames(
+            frames: tf.Tensor, snippets: tf.Tensor, duration: tf.Tensor
+        ) -> dict[str, tf.Tensor]:
+            return from_features(features_of_frames(backbone, frames, snippets), duration)
+
+        frames = tf.TensorSpec((None, size, size, 3), tf.uint8, "frames")
+        snippets = tf.TensorSpec((None, sampling.frames), tf.int32, "snippets")
+        signatures["from_frames"] = Signature(from_frames, [frames, snippets, duration])
+        networks += [network for network in backbone if network]
+    write_saved_model(folder, networks, signatures)

@@ -1,14 +1,25 @@
 """The job that turns videos into a folder of feature records."""
 
+from collections.abc import Mapping, Sequence
+from pathlib import Path
+from statistics import median_low
 from typing import Any
 
 from dtpn_tf.annotations.labels import Annotations
-from dtpn_tf.backbones.catalog import find_backbone
-from dtpn_tf.detection.presets import DEFAULT_BACKBONES, DEFAULT_PRESET, make_settings
+from dtpn_tf.annotations.split import training_part
+from dtpn_tf.backbones.catalog import Backbone, find_backbone
+from dtpn_tf.detection.dense.choices import choose_rate
+from dtpn_tf.detection.paper.settings import PaperSettings
+from dtpn_tf.detection.presets import DEFAULT_BACKBONES, Settings, make_settings
 from dtpn_tf.features.extraction import Extractor
 from dtpn_tf.features.store import extract_missing
 from dtpn_tf.jobs.inputs import as_annotations, find_videos, skip_unreadable
 from dtpn_tf.storage.files import PathLike
+from dtpn_tf.video.decoding import Video
+from dtpn_tf.video.resizing import as_crop
+from dtpn_tf.video.sampling import Sampling, SteadySampling
+
+VIDEOS_ASKED_FOR_FRAME_RATE = 9
 
 
 def extract(
@@ -16,17 +27,35 @@ def extract(
     features: PathLike,
     *,
     annotations: PathLike | Annotations | None = None,
-    preset: str = DEFAULT_PRESET,
+    train_subset: str | None = None,
+    preset: str = "default",
     backbone: PathLike | None = None,
+    crop: Sequence[int] | None = None,
     **settings: Any,
 ) -> dict[str, str]:
     """Writes a record for each video that has no current one.
 
     Returns a message for each video that failed, by id.
     """
-    chosen = make_settings(preset, settings)
-    ids = None if annotations is None else as_annotations(annotations).videos
-    files, failures = skip_unreadable(find_videos(videos, ids))
-    extractor = Extractor(find_backbone(backbone or DEFAULT_BACKBONES[preset]), chosen.sampling)
-    extract_missing(extractor, files, features)
+    chosen, region = make_settings(preset, settings), as_crop(crop)
+    labels = None if annotations is None else as_annotations(annotations)
+    training = labels and training_part(labels, train_subset)
+    files, failures = skip_unreadable(find_videos(videos, labels and labels.videos), region)
+    found = find_backbone(backbone or DEFAULT_BACKBONES[preset])
+    sampling = choose_sampling(chosen, found, training, files)
+    extract_missing(Extractor(found, sampling, region), files, features)
     return failures
+
+
+def choose_sampling(
+    settings: Settings, backbone: Backbone, training: Annotations | None, files: Mapping[str, Path]
+) -> Sampling:
+    if isinstance(settings, PaperSettings):
+        return settings.sampling
+    if settings.rate:
+        return SteadySampling(settings.rate, backbone.steady_frames)
+    labelled = training.videos if training else {}
+    asked = sorted(set(files) & set(labelled) or files)[:VIDEOS_ASKED_FOR_FRAME_RATE]
+    frame_rate = median_low(1 / Video(files[video_id]).frame_interval for video_id in asked)
+    segments = [segment for video in labelled.values() for segment in video.segments]
+    return SteadySampling(choose_rate(segments, frame_rate), backbone.steady_frames)

@@ -11,6 +11,7 @@ from dtpn_tf.errors import InputError
 from dtpn_tf.storage.files import PathLike
 from dtpn_tf.video.decoding import check_video
 from dtpn_tf.video.discovery import find_files, match_files
+from dtpn_tf.video.resizing import Crop
 
 log = logging.getLogger(__name__)
 
@@ -28,20 +29,24 @@ def find_videos(
     return files if ids is None else match_files(ids, files, ", ".join(map(str, paths)))
 
 
-def split_readable(videos: Mapping[str, Path]) -> tuple[dict[str, Path], dict[str, str]]:
+def split_readable(
+    videos: Mapping[str, Path], crop: Crop | None
+) -> tuple[dict[str, Path], dict[str, str]]:
     """Returns the videos that open, and a message for each that does not."""
     failures = {}
     for video_id, path in videos.items():
         try:
-            check_video(path)
+            check_video(path, crop)
         except InputError as error:
             failures[video_id] = str(error)
     return {name: path for name, path in videos.items() if name not in failures}, failures
 
 
-def skip_unreadable(videos: Mapping[str, Path]) -> tuple[dict[str, Path], dict[str, str]]:
+def skip_unreadable(
+    videos: Mapping[str, Path], crop: Crop | None
+) -> tuple[dict[str, Path], dict[str, str]]:
     """Like `split_readable`, for a batch that goes on without the bad files but says so now."""
-    readable, failures = split_readable(videos)
+    readable, failures = split_readable(videos, crop)
     if not readable:
         raise InputError("\n".join(failures.values()))
     for message in failures.values():

@@ -3,29 +3,34 @@
 import dataclasses
 import hashlib
 import logging
+from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
 import keras
+import numpy as np
 
 from dtpn_tf.annotations.labels import Annotations
-from dtpn_tf.annotations.split import split_for_training
-from dtpn_tf.backbones.catalog import Backbone, find_backbone
+from dtpn_tf.annotations.split import split_for_training, training_part
+from dtpn_tf.detection.dense.choices import complete
+from dtpn_tf.detection.dense.settings import DenseSettings
 from dtpn_tf.detection.examples import Example
 from dtpn_tf.detection.folder import MANIFEST_NAME, Model
-from dtpn_tf.detection.presets import DEFAULT_BACKBONES, DEFAULT_PRESET, Settings, make_settings
-from dtpn_tf.errors import InputError
+from dtpn_tf.detection.presets import DEFAULT_BACKBONES, make_settings
+from dtpn_tf.errors import InputError, some_of
 from dtpn_tf.evaluation.scores import THUMOS_TIOU, score
-from dtpn_tf.features.extraction import Extractor
-from dtpn_tf.features.records import FeatureRecord
-from dtpn_tf.features.spec import FeatureSpec
+from dtpn_tf.evaluation.thresholds import UNTUNED_THRESHOLD, choose_thresholds
+from dtpn_tf.features.rows import Timing, verify
 from dtpn_tf.features.statistics import channel_statistics
-from dtpn_tf.features.store import check_features, extract_missing, open_features
 from dtpn_tf.jobs.detection import Detector
-from dtpn_tf.jobs.inputs import as_annotations, find_videos, split_readable
+from dtpn_tf.jobs.inputs import as_annotations
+from dtpn_tf.jobs.training_data import TrainingData, from_features, from_videos
+from dtpn_tf.segments.events import Detection
 from dtpn_tf.storage.files import PathLike, check_writable
 from dtpn_tf.training.loop import CHECKPOINT_NAME, fit
 from dtpn_tf.training.run import RUN_NAME, check_folder, claim_folder
+from dtpn_tf.video.resizing import as_crop
+from dtpn_tf.video.sampling import SteadySampling
 
 log = logging.getLogger(__name__)
 
@@ -36,99 +41,139 @@ def train(
     *,
     videos: PathLike | None = None,
     features: PathLike | None = None,
-    preset: str = DEFAULT_PRESET,
+    preset: str = "default",
     backbone: PathLike | None = None,
+    crop: Sequence[int] | None = None,
     seed: int = 0,
     train_subset: str | None = None,
     monitor_subset: str | None = None,
+    threshold: float | None = None,
+    feature_stride: float | None = None,
+    feature_window: float | None = None,
+    feature_fps: float | None = None,
     **settings: Any,
 ) -> Detector:
     """Trains from `videos` or `features` into the folder `model`, or goes on with that run."""
-    if (videos is None) == (features is None):
-        raise InputError("Give one of --videos and --features.")
-    folder, chosen = Path(model), make_settings(preset, settings)
-    training, monitored = split_for_training(
-        as_annotations(annotations), train_subset, monitor_subset, seed
-    )
+    folder, chosen, region = Path(model), make_settings(preset, settings), as_crop(crop)
+    timing = Timing.of_stride(feature_stride, feature_window, feature_fps)
+    labels = as_annotations(annotations)
+    training, monitored = split_for_training(labels, train_subset, monitor_subset, seed)
     run = {
         "preset": preset,
         "settings": dataclasses.asdict(chosen),
+        "threshold": threshold,
         "seed": seed,
-        "labels": _digest(training.videos),
+        "labels": _digest((training.videos, monitored.videos)),
         "training videos": list(training.videos),
         "monitored videos": list(monitored.videos),
     }
     check_folder(folder, run)
     check_writable(folder / RUN_NAME)
 
-    ids = [*training.videos, *monitored.videos]
-    if videos is not None:
-        found, records = _from_videos(videos, ids, backbone or DEFAULT_BACKBONES[preset], chosen)
-    elif features is not None:
-        found, records = _from_features(features, ids, backbone, chosen)
-    spec = FeatureSpec.of(found, chosen.sampling)
-    statistics = channel_statistics(records[video_id] for video_id in training.videos)
-    claim_folder(folder, {**run, "features": _digest((spec, statistics[0].round(3).tolist()))})
+    needed = labels.only([*training.videos, *monitored.videos])
+    if videos is not None and features is None:
+        name = backbone or DEFAULT_BACKBONES[preset]
+        data = from_videos(
+            videos, needed, training_part(labels, train_subset), chosen, name, region
+        )
+    elif features is not None and videos is None:
+        data = from_features(features, needed, timing, chosen, backbone, region)
+    else:
+        raise InputError("Give one of --videos and --features.")
+    statistics = channel_statistics(data.features[video_id] for video_id in training.videos)
+    for video_id in monitored.videos:
+        verify(data.features[video_id])
+    classes = training.classes
+    examples = _examples(training, data)
+
+    claim_folder(folder, {**run, "features": _digest((data.spec, timing, statistics[0].tolist()))})
     if (folder / MANIFEST_NAME).exists():
         log.info("%s is already trained.", folder)
         return Detector.load(folder)
 
-    result = Model(preset, chosen, training.classes, len(statistics[0]), spec, found)
-    detector = Detector(result)
-    log.info(
-        "Training on %d videos with %d classes; monitoring %d.",
-        *(len(training.videos), len(result.classes), len(monitored.videos)),
+    if isinstance(chosen, DenseSettings):
+        if data.spec and isinstance(data.spec.sampling, SteadySampling):
+            chosen = dataclasses.replace(chosen, rate=data.spec.sampling.rate)
+        chosen = complete(chosen, examples)
+    thresholds = dict.fromkeys(classes, UNTUNED_THRESHOLD if threshold is None else threshold)
+    channels = len(statistics[0])
+    result = Model(
+        preset, chosen, classes, channels, data.spec, data.backbone, data.timing, thresholds
     )
+    log.info(
+        "Training on %d videos with %d classes, and monitoring %d.\nSettings: %s",
+        *(len(training.videos), len(classes), len(monitored.videos), _as_flags(chosen)),
+    )
+    found = _fit(result, examples, statistics, monitored, data, folder, seed)
+    if threshold is None and monitored.classes:
+        result.thresholds = choose_thresholds(monitored, found, classes)
+    log.info("Detections are confident from a score of %s.", _range_of(result.thresholds))
+    result.save(folder)
+    (folder / CHECKPOINT_NAME).unlink()
+    return Detector(result)
+
+
+def _examples(training: Annotations, data: TrainingData) -> list[Example]:
+    classes = training.classes
+    examples = [
+        Example.of(data.features[video_id], video.segments, classes)
+        for video_id, video in training.videos.items()
+    ]
+    kept = {classes[number] for example in examples for number in example.labels}
+    if lost := sorted(set(classes) - kept):
+        raise InputError(
+            f"{training.source}: no training segment of {some_of(lost)} has a length inside its "
+            "video. Times must be in seconds."
+        )
+    return examples
+
+
+def _fit(
+    model: Model,
+    examples: Sequence[Example],
+    statistics: tuple[np.ndarray, np.ndarray],
+    monitored: Annotations,
+    data: TrainingData,
+    folder: Path,
+    seed: int,
+) -> dict[str, list[Detection]]:
+    """Gives `model` its weights. Returns what it then finds in the monitored videos."""
+    detector = Detector(model)
 
     def build() -> keras.Model:
-        network = result.detector.build_network()
+        network = model.detector.build_network()
         network.get_layer("standardise").adapt(*statistics)
         return network
+
+    def detect(network: keras.Model) -> dict[str, list[Detection]]:
+        # The trained network may be spread over devices and work in float16; detection's is not.
+        model.detector.network.set_weights(network.get_weights())
+        return {name: detector.detect_features(data.features[name]) for name in monitored.videos}
 
     def monitor(network: keras.Model) -> dict[str, float]:
         if not monitored.classes:
             return {}
-        result.detector.network.set_weights(network.get_weights())
-        results = {name: detector.detect_features(records[name]) for name in monitored.videos}
+        found = detect(network)
         return {
-            "mAP@0.3:0.7": score(monitored, results, THUMOS_TIOU).average_map,
-            "mAP@0.5:0.95": score(monitored, results).average_map,
+            "mAP@0.3:0.7": score(monitored, found, THUMOS_TIOU).average_map,
+            "mAP@0.5:0.95": score(monitored, found).average_map,
         }
 
-    examples = [
-        Example.of(records[video_id], video.segments, result.classes)
-        for video_id, video in training.videos.items()
-    ]
-    trained = fit(result.detector.task(examples, build, seed), folder, seed, monitor)
-    result.detector.network.set_weights(trained.get_weights())
-    result.save(folder)
-    (folder / CHECKPOINT_NAME).unlink()
-    return detector
+    return detect(fit(model.detector.task(examples, build, seed), folder, seed, monitor))
 
 
-def _from_videos(
-    videos: PathLike, ids: list[str], backbone: PathLike, settings: Settings
-) -> tuple[Backbone, dict[str, FeatureRecord]]:
-    files, failures = split_readable(find_videos(videos, ids))
-    if failures:
-        raise InputError("\n".join(failures.values()))
-    found = find_backbone(backbone)
-    return found, extract_missing(Extractor(found, settings.sampling), files)
+def _as_flags(settings: Any) -> str:
+    values = {name: value for name, value in vars(settings).items() if value is not None}
+    texts = {
+        name: ",".join(map(str, value)) or "none" if isinstance(value, tuple) else value
+        for name, value in values.items()
+    }
+    return " ".join(f"--{name} {text}" for name, text in texts.items())
 
 
-def _from_features(
-    features: PathLike, ids: list[str], backbone: PathLike | None, settings: Settings
-) -> tuple[Backbone, dict[str, FeatureRecord]]:
-    records = open_features(features, ids)
-    made_with = records[ids[0]].spec
-    found = find_backbone(backbone or made_with.backbone)
-    if backbone is None and found.digest != made_with.weights_digest:
-        raise InputError(
-            f"{features}: was made with {made_with.backbone} weights of your own. "
-            "Give their folder as --backbone, so that the model can hold them."
-        )
-    check_features(records.values(), FeatureSpec.of(found, settings.sampling))
-    return found, records
+def _range_of(thresholds: dict[str, float]) -> str:
+    low, high = min(thresholds.values()), max(thresholds.values())
+    return f"{low:.2f}" if low == high else f"{low:.2f} to {high:.2f}, by class"
 
 
 def _digest(value: object) -> str:

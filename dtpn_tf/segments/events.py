@@ -15,12 +15,16 @@ class Segment(NamedTuple):
 
 
 class Detection(NamedTuple):
-    """A span that a detector found, in seconds, with a score from 0 to 1."""
+    """A span that a detector found, in seconds, with a score from 0 to 1.
+
+    The confident ones are the list of events. The others complete the ranking that mAP needs.
+    """
 
     start: float
     end: float
     label: str
     score: float
+    confident: bool = False
 
 
 def spans_of(events: Sequence[Segment] | Sequence[Detection]) -> np.ndarray:

@@ -1,14 +1,13 @@
 """A backbone inside a graph: from sampled frames to the rows that a record would hold."""
 
-import keras
 import tensorflow as tf
+
+from dtpn_tf.backbones.networks import Networks
 
 SNIPPETS_AT_ONCE = 4
 
 
-def features_of_frames(
-    networks: tuple[keras.Model, keras.Model], frames: tf.Tensor, snippets: tf.Tensor
-) -> tf.Tensor:
+def features_of_frames(networks: Networks, frames: tf.Tensor, snippets: tf.Tensor) -> tf.Tensor:
     """Maps uint8 (frames, size, size, 3), and (rows, length) indices into it, to (rows, channels).
 
     Snippets go through a few at a time, so the networks' memory does not grow with the video.
@@ -20,7 +19,9 @@ def features_of_frames(
     def run(first: tf.Tensor) -> tf.Tensor:
         indices = tf.gather(snippets, order[first : first + SNIPPETS_AT_ONCE])
         distinct, positions = tf.unique(tf.reshape(indices, [-1]))
-        codes = frame_network(tf.gather(frames, distinct))
+        codes = tf.gather(frames, distinct)
+        if frame_network:
+            codes = frame_network(codes)
         return snippet_network(tf.gather(codes, tf.reshape(positions, [-1, snippets.shape[1]])))
 
     chunks = tf.map_fn(

@@ -9,6 +9,7 @@ import numpy as np
 
 from dtpn_tf.errors import InputError
 from dtpn_tf.storage.files import PathLike
+from dtpn_tf.video.resizing import Crop
 
 # Failures are reported as errors here, so the libraries' own messages would only repeat them.
 os.environ.setdefault("OPENCV_FFMPEG_LOGLEVEL", "-8")
@@ -21,10 +22,11 @@ COVER_ART_RATE = 90_000
 USUAL_FRAME_RATE = 30.0
 
 
-def check_video(path: PathLike) -> tuple[int, int]:
-    """Decodes the first frame, to refuse a bad file at once. Returns its (width, height)."""
+def check_video(path: PathLike, crop: Crop | None = None) -> None:
+    """Decodes the first frame, to refuse a bad file at once."""
     height, width = _open_at_first_frame(path).retrieve()[1].shape[:2]
-    return width, height
+    if crop and (crop.x + crop.width > width or crop.y + crop.height > height):
+        raise InputError(f"{path}: the crop {crop} does not fit its {width}x{height} frames.")
 
 
 class Video:
@@ -41,7 +43,9 @@ class Video:
         rate = _open_at_first_frame(path).get(cv2.CAP_PROP_FPS)
         self._packet_times = np.unique(np.fromiter(_packet_times(path), float))
         if len(self._packet_times) > 1:
-            self.frame_interval = float(np.median(np.diff(self._packet_times)))
+            gaps = np.diff(self._packet_times)
+            # The mean of the usual gaps: it leaves out pauses, and evens out rounded timestamps.
+            self.frame_interval = float(gaps[gaps < 1.5 * np.median(gaps)].mean())
         else:
             self.frame_interval = 1 / (rate if 0 < rate < 1000 else USUAL_FRAME_RATE)
         self.duration = self._end_of(self._packet_times.max(initial=0))

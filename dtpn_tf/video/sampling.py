@@ -1,15 +1,18 @@
 """Which frames make up each snippet. A snippet becomes one row of features."""
 
 import dataclasses
-from typing import Any
+from typing import Any, ClassVar
 
 import numpy as np
 
-from dtpn_tf.errors import check_choices, some_of
+from dtpn_tf.errors import InputError, check_choices, check_positive, some_of
 
 PAPER_SCALES = (16, 32, 64, 128, 256)
 SNIPPET_FRAMES = 8
 GRID_RATE = 30
+HIGHEST_RATE = 1000
+# Frames further apart than this many seconds no longer show how something moved.
+WIDEST_GAP = 0.2
 
 
 @dataclasses.dataclass(frozen=True)
@@ -17,6 +20,7 @@ class PyramidSampling:
     """The paper's dynamic sampling: at each scale, that many equal segments of the video."""
 
     scales: tuple[int, ...] = PAPER_SCALES
+    frames: ClassVar[int] = SNIPPET_FRAMES
 
     def __post_init__(self) -> None:
         object.__setattr__(self, "scales", check_choices("scales", self.scales, PAPER_SCALES))
@@ -40,8 +44,33 @@ class PyramidSampling:
         return isinstance(other, PyramidSampling) and set(other.scales) <= set(self.scales)
 
 
-Sampling = PyramidSampling
+@dataclasses.dataclass(frozen=True)
+class SteadySampling:
+    """`rate` steps a second, however long the video. Each step's snippet lies in its middle."""
+
+    rate: float
+    frames: int = 2
+
+    def __post_init__(self) -> None:
+        check_positive(self, "rate")
+        if self.rate > HIGHEST_RATE:
+            raise InputError(f"--rate must be at most {HIGHEST_RATE}, not {self.rate}.")
+
+    def __str__(self) -> str:
+        return f"{self.rate:g} steps a second"
+
+    def snippet_times(self, duration: float) -> np.ndarray:
+        """Returns (steps, frames) seconds. At usual rates, neighbouring steps share a frame."""
+        centres = (np.arange(max(round(duration * self.rate), 1)) + 0.5) / self.rate
+        span = min(1 / self.rate, WIDEST_GAP * (self.frames - 1))
+        return centres[:, None] + np.linspace(-0.5, 0.5, self.frames) * span
+
+    def covers(self, other: "Sampling") -> bool:
+        return other == self
+
+
+Sampling = PyramidSampling | SteadySampling
 
 
 def sampling_from_json(content: dict[str, Any]) -> Sampling:
-    return PyramidSampling(**content)
+    return PyramidSampling(**content) if "scales" in content else SteadySampling(**content)

@@ -8,6 +8,7 @@ from dtpn_tf.backbones.catalog import find_backbone
 from dtpn_tf.backbones.networks import build_networks
 from dtpn_tf.errors import InputError
 from dtpn_tf.storage.arrays import read_arrays, write_arrays
+from dtpn_tf.video.sampling import PyramidSampling
 
 
 def test_a_folder_keeps_weights_and_preprocessing(tmp_path):
@@ -23,7 +24,7 @@ def test_a_missing_weight_is_never_left_random(tmp_path):
     del arrays["bn1.running_var"]
     write_arrays(tmp_path / "weights.safetensors", arrays)
     with pytest.raises(InputError, match=r"has no 'bn1\.running_var'"):
-        build_networks(find_backbone(tmp_path))
+        build_networks(find_backbone(tmp_path), PyramidSampling())
 
 
 def test_a_failed_download_is_an_error(monkeypatch):

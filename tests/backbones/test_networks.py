@@ -3,6 +3,7 @@ import pytest
 
 from dtpn_tf.backbones.catalog import find_backbone
 from dtpn_tf.backbones.networks import build_networks
+from dtpn_tf.video.sampling import PyramidSampling
 
 # The width, and the largest channels that timm and transformers give for `pattern(224)`.
 ORIGINALS = {
@@ -21,14 +22,14 @@ def pattern(size):
 @pytest.mark.parametrize("name", ORIGINALS)
 def test_encoders_match_their_originals(name):
     width, channels = ORIGINALS[name]
-    code = np.asarray(build_networks(find_backbone(name))[0](pattern(224)))[0]
+    code = np.asarray(build_networks(find_backbone(name), PyramidSampling())[0](pattern(224)))[0]
     assert code.shape == (width,)
     np.testing.assert_allclose(code[list(channels)], list(channels.values()), rtol=2e-3)
 
 
 @pytest.fixture(scope="module")
 def res3d():
-    return build_networks(find_backbone("res3d"))
+    return build_networks(find_backbone("res3d"), PyramidSampling())
 
 
 def test_res3d_maps_8_frames_of_256_pixels_to_2048(res3d):
@@ -43,6 +44,10 @@ def test_res3d_maps_8_frames_of_256_pixels_to_2048(res3d):
 
 
 def test_an_inflated_kernel_is_the_image_kernel_between_zeros(res3d):
-    flat = build_networks(find_backbone("resnet50"))[0].get_layer("layer4.1.conv1").get_weights()[0]
+    flat = (
+        build_networks(find_backbone("resnet50"), PyramidSampling())[0]
+        .get_layer("layer4.1.conv1")
+        .get_weights()[0]
+    )
     inflated = res3d[1].get_layer("layer4.1.conv1").get_weights()[0]
     np.testing.assert_array_equal(inflated, np.concatenate([0 * flat, flat, 0 * flat]))

@@ -9,7 +9,7 @@ import pytest
 
 from dtpn_tf.cli.main import COMMANDS, main
 from dtpn_tf.features.extraction import Extractor
-from tests.helpers import make_record
+from tests.helpers import make_record, numbered_frames, write_video
 
 PAPER = "--preset paper --backbone mobilenet --scales 16,32"
 
@@ -56,6 +56,26 @@ def test_from_features_to_scores(dtpn, paper_model, tmp_path):
     assert "different run (other settings)" in dtpn(f"{train} --scales 16 --epochs 5")[2]
 
 
+def test_detect_prints_the_confident_events(dtpn, default_model, tmp_path):
+    status, out, _ = dtpn(f"detect --model {default_model} --output o.json videos/ball_05.mp4")
+    rows = read(tmp_path / "o.json")["results"]["ball_05"]
+    events = sorted((row["segment"], row["label"]) for row in rows if row["confident"])
+    assert status == 0
+    assert 0 < len(events) < len(rows)
+    assert [line.split("  ")[-1] for line in out.splitlines()[1:-1]] == [e[1] for e in events]
+
+
+def test_extract_samples_as_train_does_and_the_crop_is_stored(dtpn, default_model, tmp_path):
+    extract = "extract --videos videos --annotations labels.json --features features"
+    detect = f"detect --model {default_model} --output o.json"
+    assert dtpn(f"{extract} --crop 2,2,188,140")[0] == 0
+    assert dtpn(f"{detect} --features features")[0] == 0
+    assert dtpn(extract)[0] == 0
+    assert "crop 2,2,188,140 are needed" in dtpn(f"{detect} --features features")[2]
+    write_video(tmp_path / "small.mp4", numbered_frames(3))
+    assert "does not fit its 128x32 frames" in dtpn(f"{detect} small.mp4")[2]
+
+
 def test_one_bad_video_does_not_stop_the_others(dtpn, paper_model, tmp_path):
     (tmp_path / "bad.mp4").write_text("no video")
     status, _, err = dtpn(
@@ -79,6 +99,8 @@ def test_one_bad_video_does_not_stop_the_others(dtpn, paper_model, tmp_path):
         ("train --annotations labels.json --videos videos --model videos", "not an empty folder"),
         ("train --annotations labels.json --model m", "one of --videos and --features"),
         ("train --annotation labels.json", "Did you mean --annotations?"),
+        ("train --annotations labels.json --videos videos --model m --epochs 3", "--epochs is not"),
+        ("train --annotations labels.json --videos videos --model m --crop 1,2", "--crop takes"),
         ("train --seed soon", "--seed"),
         ("trian", "Did you mean train?"),
         ("export --model m", "needs --output"),

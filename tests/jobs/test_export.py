@@ -3,6 +3,7 @@ import subprocess
 import sys
 
 import numpy as np
+import pytest
 
 from dtpn_tf import Detector
 
@@ -20,8 +21,10 @@ print(json.dumps(results))
 """
 
 
-def test_tensorflow_alone_gets_what_detect_gets(paper_model, drawn, tmp_path):
-    detector, video = Detector.load(paper_model), drawn / "videos" / "ball_05.mp4"
+@pytest.mark.parametrize("model", ["paper_model", "default_model"])
+def test_tensorflow_alone_gets_what_detect_gets(model, request, drawn, tmp_path):
+    detector = Detector.load(request.getfixturevalue(model))
+    video = drawn / "videos" / "ball_05.mp4"
     detector.export(tmp_path / "export")
     record = detector._extractor.extract(video, tmp_path / "v.tfrecord")
     features = record.read(0, record.steps).astype("float32")
@@ -36,6 +39,7 @@ def test_tensorflow_alone_gets_what_detect_gets(paper_model, drawn, tmp_path):
     # Two runtimes may round a feature differently, and so swap near ties far down the list.
     for found, count in [(from_features, len(expected)), (from_frames, 5)]:
         best = expected[:count]
+        assert found["confident"][:count] == [row.confident for row in best]
         assert found["labels"][:count] == [row.label for row in best]
         np.testing.assert_allclose(found["segments"][:count], [row[:2] for row in best], atol=2e-3)
         np.testing.assert_allclose(found["scores"][:count], [row.score for row in best], atol=1e-3)

@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 
 from dtpn_tf.errors import InputError
-from dtpn_tf.video.sampling import PyramidSampling
+from dtpn_tf.video.sampling import PyramidSampling, SteadySampling
 
 
 def test_the_papers_frame_indices():
@@ -27,3 +27,12 @@ def test_scales_are_the_papers():
     assert PyramidSampling((256, 16)).scales == (16, 256)
     with pytest.raises(InputError, match="--scales takes some of 16"):
         PyramidSampling((24,))
+
+
+def test_steady_steps_share_their_end_frames():
+    times = SteadySampling(5).snippet_times(0.61)
+    np.testing.assert_allclose(times, [[0, 0.2], [0.2, 0.4], [0.4, 0.6]], atol=1e-9)
+
+
+def test_slow_steps_keep_their_frames_close():
+    np.testing.assert_allclose(SteadySampling(1).snippet_times(2), [[0.4, 0.6], [1.4, 1.6]])

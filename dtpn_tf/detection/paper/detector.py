@@ -14,7 +14,7 @@ from dtpn_tf.detection.paper.network import build_network
 from dtpn_tf.detection.paper.settings import PaperSettings
 from dtpn_tf.detection.suppression import Events, suppress
 from dtpn_tf.features.pyramid import read_pyramid
-from dtpn_tf.features.records import FeatureRecord
+from dtpn_tf.features.rows import Features, Timing
 from dtpn_tf.training.loop import Task
 
 NMS_IOU = 0.4
@@ -49,12 +49,14 @@ class PaperDetector:
             period=epoch,
         )
 
-    def detect(self, features: FeatureRecord) -> Events:
+    def detect(self, features: Features) -> Events:
         pyramid = read_pyramid(features, self.settings.sampling).astype("float32")
         return self._graph(tf.constant(pyramid), tf.constant(features.duration, tf.float32))
 
-    def events_in(self, features: tf.Tensor, duration: tf.Tensor) -> Events:
-        """From one video's pyramid to its final events, in seconds."""
+    def events_in(
+        self, features: tf.Tensor, duration: tf.Tensor, timing: Timing | None = None
+    ) -> Events:
+        """From one video's pyramid to its final events, in seconds. A pyramid needs no timing."""
         outputs = {name: batch[0] for name, batch in self.network(features[None]).items()}
         spans = tf.clip_by_value(anchors.decode(outputs["offsets"]), 0.0, 1.0) * duration
         presence = tf.sigmoid(outputs["presence"]) * tf.cast(spans[:, 1] > spans[:, 0], tf.float32)

@@ -1,0 +1,134 @@
+"""An image encoder's features for a steady step: what is there, and how it moves.
+
+They come from the frames at the step's two ends, in operations that every runtime has.
+"""
+
+from collections.abc import Callable
+
+import keras
+import numpy as np
+from keras import KerasTensor, ops
+
+from dtpn_tf.backbones.catalog import Backbone
+from dtpn_tf.backbones.layers import frame_input, normalise, spatial_mean
+from dtpn_tf.backbones.weights import load_weights
+
+Encoder = Callable[[KerasTensor], KerasTensor]
+
+ZOOM_SIZE, THUMBNAIL_SIZE = 112, 16
+# Changes of brightness below this, out of 1, are taken for noise.
+NOISE = 0.01
+# The zoom window reaches this many standard deviations of the movement from its centre.
+ZOOM_REACH, NARROWEST_ZOOM = 2.2, 0.07
+
+
+def motion_network(backbone: Backbone, encode: Encoder) -> keras.Model:
+    """Maps uint8 (batch, 2, size, size, 3) to float32 (batch, channels).
+
+    In order, the channels are: the encoder on the first frame; the encoder on the change between
+    the frames, zoomed in on the movement; optical flow of the frame and of the zoom; the
+    movement's place, size and amount; and a thumbnail.
+    """
+    frames = frame_input(backbone, 2)
+    first = frames[:, 0]
+    before, after = ops.cast(first, "float32") / 255, ops.cast(frames[:, 1], "float32") / 255
+    change = after - before
+    grey = ops.concatenate([_grey(before), _grey(after)], axis=-1)
+    movement = ops.square(ops.relu(_shrink(_grey(ops.abs(change)), 4) - NOISE)) + 1e-8
+    centre, spread = _centre_and_spread(movement)
+    zoomed = _zoom(ops.concatenate([change, grey], axis=-1), centre, spread)
+
+    def encoded(images: KerasTensor) -> KerasTensor:
+        inputs = keras.Input(images.shape[1:])
+        encoder = keras.Model(inputs, encode(inputs))
+        load_weights(encoder, backbone)
+        return spatial_mean(ops.cast(encoder(images), "float32"))
+
+    parts = [
+        encoded(normalise(first, backbone)),
+        encoded(_as_picture(zoomed[..., :3])),
+        *(_flow_summary(_shrink(grey, factor), movement) for factor in (2, 8)),
+        *(_flow_summary(_shrink(zoomed[..., 3:], factor), None) for factor in (2, 4)),
+        centre,
+        spread,
+        ops.log(spatial_mean(movement)),
+        _grid(grey[..., :1], THUMBNAIL_SIZE),
+    ]
+    return keras.Model(frames, ops.concatenate(parts, axis=-1))
+
+
+def _grey(images: KerasTensor) -> KerasTensor:
+    return ops.conv(images, np.full((1, 1, 3, 1), 1 / 3, "float32"))
+
+
+def _shrink(images: KerasTensor, factor: int) -> KerasTensor:
+    return ops.average_pool(images, factor)
+
+
+def _grid(images: KerasTensor, cells: int) -> KerasTensor:
+    means = _shrink(images, images.shape[1] // cells)
+    return ops.reshape(means, (-1, cells * cells * images.shape[-1]))
+
+
+def _weighted_mean(maps: KerasTensor, weights: KerasTensor) -> KerasTensor:
+    if weights.shape[1] > maps.shape[1]:
+        weights = _shrink(weights, weights.shape[1] // maps.shape[1])
+    else:
+        maps = _shrink(maps, maps.shape[1] // weights.shape[1])
+    return spatial_mean(maps * weights) / spatial_mean(weights)
+
+
+def _centre_and_spread(movement: KerasTensor) -> tuple[KerasTensor, KerasTensor]:
+    """The mean and standard deviation of the movement's (y, x), in shares of the frame."""
+    size = movement.shape[1]
+    places = (np.stack(np.mgrid[:size, :size], axis=-1).astype("float32") + 0.5) / size
+    shares = movement / spatial_mean(movement, keepdims=True)
+    centre = spatial_mean(shares * places)
+    return centre, ops.sqrt(ops.maximum(spatial_mean(shares * places**2) - centre * centre, 1e-6))
+
+
+def _zoom(images: KerasTensor, centre: KerasTensor, spread: KerasTensor) -> KerasTensor:
+    """A square around the movement at `ZOOM_SIZE`, so that a small subject fills the view."""
+    size, channels = images.shape[1], images.shape[3]
+    half = ops.clip(ZOOM_REACH * ops.max(spread, axis=1, keepdims=True), NARROWEST_ZOOM, 0.5)
+    middle = ops.minimum(ops.maximum(centre, half), 1 - half)
+    steps = (np.arange(ZOOM_SIZE, dtype="float32") + 0.5) / ZOOM_SIZE * 2 - 1
+    width = ops.expand_dims(ops.maximum(half * (2 * size / ZOOM_SIZE), 1), -1)
+
+    def resample_rows(x: KerasTensor, axis: int) -> KerasTensor:
+        # Linear interpolation as a matrix product, which needs no special operation.
+        places = ops.expand_dims((middle[:, axis : axis + 1] + half * steps) * size - 0.5, -1)
+        weights = ops.relu(1 - ops.abs(places - np.arange(size, dtype="float32")) / width)
+        weights = weights / ops.sum(weights, axis=-1, keepdims=True)
+        rows = ops.matmul(weights, ops.reshape(x, (-1, size, x.shape[2] * channels)))
+        return ops.swapaxes(ops.reshape(rows, (-1, ZOOM_SIZE, x.shape[2], channels)), 1, 2)
+
+    return resample_rows(resample_rows(images, 0), 1)
+
+
+def _as_picture(change: KerasTensor) -> KerasTensor:
+    """Brings slight and strong changes to the contrast that an encoder knows."""
+    return 2.5 * change / (ops.abs(change) + 0.12)
+
+
+def _flow_summary(pair: KerasTensor, weights: KerasTensor | None) -> KerasTensor:
+    """The speed to the right, down, left and up: on a 4x4 grid, and overall."""
+    flow = _flow(pair)
+    speeds = ops.relu(ops.concatenate([flow, -flow], axis=-1))
+    overall = spatial_mean(speeds) if weights is None else _weighted_mean(speeds, weights)
+    return ops.sqrt(ops.concatenate([_grid(speeds, 4), overall], axis=-1))
+
+
+def _flow(pair: KerasTensor) -> KerasTensor:
+    """Lucas-Kanade optical flow, from two grey channels to (x, y) pixels."""
+    kernel = np.zeros((3, 3, 2, 3), "float32")
+    kernel[1, :, :, 0] = kernel[:, 1, :, 1] = [[-0.25], [0], [0.25]]
+    kernel[1, 1, :, 2] = [-1, 1]
+    slopes = ops.pad(ops.conv(pair, kernel), ((0, 0), (1, 1), (1, 1), (0, 0)))
+    x, y, t = (slopes[..., i : i + 1] for i in range(3))
+    products = ops.concatenate([x * x, y * y, x * y, x * t, y * t], axis=-1)
+    sums = ops.depthwise_conv(products, np.full((5, 5, 5, 1), 1 / 25, "float32"), padding="same")
+    xx, yy, xy, xt, yt = (sums[..., i : i + 1] for i in range(5))
+    # The small extra keeps flat regions, where flow is unknown, at zero.
+    xx, yy = xx + 1e-4, yy + 1e-4
+    return ops.concatenate([xy * yt - yy * xt, xy * xt - xx * yt], axis=-1) / (xx * yy - xy * xy)

@@ -1,0 +1,1 @@
+"""The default detector: every cell of every level predicts classes and both boundaries."""
