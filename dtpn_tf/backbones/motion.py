@@ -81,7 +81,7 @@ def _weighted_mean(maps: KerasTensor, weights: KerasTensor) -> KerasTensor:
 def _centre_and_spread(movement: KerasTensor) -> tuple[KerasTensor, KerasTensor]:
     """The mean and standard deviation of the movement's (y, x), in shares of the frame."""
     size = movement.shape[1]
-    places = (np.stack(np.mgrid[:size, :size], axis=-1).astype("float32") + 0.5) / size
+    places = (np.indices((size, size)).transpose(1, 2, 0).astype("float32") + 0.5) / size
     shares = movement / spatial_mean(movement, keepdims=True)
     centre = spatial_mean(shares * places)
     return centre, ops.sqrt(ops.maximum(spatial_mean(shares * places**2) - centre * centre, 1e-6))

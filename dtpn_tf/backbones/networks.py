@@ -9,7 +9,7 @@ from dtpn_tf.backbones.catalog import Backbone
 from dtpn_tf.backbones.dinov2 import dinov2
 from dtpn_tf.backbones.layers import frame_input, normalise, spatial_mean
 from dtpn_tf.backbones.mobilenet import mobilenet
-from dtpn_tf.backbones.motion import motion_network
+from dtpn_tf.backbones.motion import Encoder, motion_network
 from dtpn_tf.backbones.resnet import res3d_across_frames, res3d_per_frame, resnet18, resnet50
 from dtpn_tf.backbones.weights import load_weights
 from dtpn_tf.video.sampling import Sampling, SteadySampling
@@ -23,9 +23,12 @@ IMAGE_ENCODERS = {
 
 
 class Networks(NamedTuple):
-    """Attributes:
-    frame: maps uint8 (batch, size, size, 3) to a code for each frame. Without it, a frame is its own code.
-    snippet: maps (batch, frames, *code) to (batch, channels).
+    """A backbone's two parts.
+
+    Attributes:
+        frame: maps uint8 (batch, size, size, 3) to a code for each frame. Without this network,
+            a frame is its own code.
+        snippet: maps (batch, frames, *code) to (batch, channels).
     """
 
     frame: keras.Model | None
@@ -34,6 +37,8 @@ class Networks(NamedTuple):
 
 def build_networks(backbone: Backbone, sampling: Sampling) -> Networks:
     """Returns the networks with their weights."""
+    per_frame: Encoder
+    across_frames: Encoder
     if backbone.architecture == "res3d":
         per_frame, across_frames = res3d_per_frame, res3d_across_frames
     elif isinstance(sampling, SteadySampling):

@@ -72,7 +72,7 @@ class Model:
                 content["classes"],
                 content["channels"],
                 spec,
-                spec and find_backbone(Path(folder, BACKBONE_NAME)),
+                find_backbone(Path(folder, BACKBONE_NAME)) if spec else None,
                 Timing(**content["timing"]),
                 {label: float(content["thresholds"][label]) for label in content["classes"]},
             )

@@ -40,7 +40,9 @@ def extract(
     chosen, region = make_settings(preset, settings), as_crop(crop)
     labels = None if annotations is None else as_annotations(annotations)
     training = labels and training_part(labels, train_subset)
-    files, failures = skip_unreadable(find_videos(videos, labels and labels.videos), region)
+    files, failures = skip_unreadable(
+        find_videos(videos, labels.videos if labels else None), region
+    )
     found = find_backbone(backbone or DEFAULT_BACKBONES[preset])
     sampling = choose_sampling(chosen, found, training, files)
     extract_missing(Extractor(found, sampling, region), files, features)

@@ -89,10 +89,10 @@ class DenseBatches:
             return random.uniform(*GAP_CELLS) * self.layout.rows_per_cell
 
         while (end := pieces[0].position - gap()) > 0:
-            other = self.examples[random.integers(len(self.examples))]
+            other = self.examples[int(random.integers(len(self.examples)))]
             pieces.insert(0, Piece(other, end - other.features.steps))
         while (start := pieces[-1].position + pieces[-1].example.features.steps + gap()) < rows:
-            pieces.append(Piece(self.examples[random.integers(len(self.examples))], start))
+            pieces.append(Piece(self.examples[int(random.integers(len(self.examples)))], start))
         return pieces
 
 

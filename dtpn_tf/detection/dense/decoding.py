@@ -56,7 +56,7 @@ def finalise(near: Events, is_own: tf.Tensor) -> Events:
 
 
 def _snap(spans: tf.Tensor, edges: tf.Tensor) -> tf.Tensor:
-    """Coarse cells place boundaries coarsely; the finest level's `edges` (length, 2) know better."""
+    """Corrects coarse cells' boundaries by the finest level's `edges` (length, 2)."""
     spread = SNAP_SHARE * (spans[:, 1:] - spans[:, :1])[..., None]
     nearby = tf.floor(spans)[..., None] + tf.range(-SNAP_REACH, SNAP_REACH + 1, dtype=tf.float32)
     index = tf.clip_by_value(tf.cast(nearby, tf.int32), 0, tf.shape(edges)[0] - 1)

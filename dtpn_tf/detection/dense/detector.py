@@ -71,7 +71,9 @@ class DenseDetector:
         ticket = object()
         self._being_read[id(ticket)] = features
         try:
-            times = np.float32([step_of(features), features.timing.offset, features.duration])
+            times = np.array(
+                [step_of(features), features.timing.offset, features.duration], "float32"
+            )
             return self._graph(
                 tf.constant(id(ticket), tf.int64), tf.constant(features.steps), times
             )

@@ -9,11 +9,13 @@ MOST_LEVELS = 12
 
 @dataclasses.dataclass(frozen=True)
 class DenseSettings:
-    """Attributes:
-    rate: steps a second at which videos are sampled.
-    rows_per_cell: rows of features that one cell of the finest level averages.
-    levels: of the hierarchy. Each has cells twice as long as the one below.
-    crop_length: finest cells in a training example.
+    """Each is also a flag of `dtpn train`.
+
+    Attributes:
+        rate: steps a second at which videos are sampled.
+        rows_per_cell: rows of features that one cell of the finest level averages.
+        levels: of the hierarchy. Each has cells twice as long as the one below.
+        crop_length: finest cells in a training example.
     """
 
     rate: float | None = None
