@@ -15,10 +15,12 @@ setup(
         "absl-py>=2.1",
         # LiteRT has no wheel for Intel Macs, where the TensorFlow graph takes its place.
         'ai-edge-litert>=1.2; platform_system != "Darwin" or platform_machine != "x86_64"',
+        "beautifulsoup4>=4.12",
         "huggingface-hub>=0.30",
         "keras>=3.15,<3.16",
         "numpy>=1.26",
         "opencv-python-headless>=4.11",
+        "openpyxl>=3.1",
         "platformdirs>=4",
         "safetensors>=0.4",
         "tensorboard>=2.16",

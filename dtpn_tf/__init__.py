@@ -8,10 +8,21 @@ if TYPE_CHECKING:
     from dtpn_tf.jobs.detection import Detector
     from dtpn_tf.jobs.evaluation import evaluate
     from dtpn_tf.jobs.extraction import extract
+    from dtpn_tf.jobs.inspection import inspect
+    from dtpn_tf.jobs.labels import read_labels
     from dtpn_tf.jobs.training import train
     from dtpn_tf.segments.events import Detection
 
-__all__ = ["Detection", "Detector", "InputError", "evaluate", "extract", "train"]
+__all__ = [
+    "Detection",
+    "Detector",
+    "InputError",
+    "evaluate",
+    "extract",
+    "inspect",
+    "read_labels",
+    "train",
+]
 
 # Loaded on first use, since TensorFlow takes seconds to import.
 _MODULES = {
@@ -20,6 +31,8 @@ _MODULES = {
     "InputError": "errors",
     "evaluate": "jobs.evaluation",
     "extract": "jobs.extraction",
+    "inspect": "jobs.inspection",
+    "read_labels": "jobs.labels",
     "train": "jobs.training",
 }
 

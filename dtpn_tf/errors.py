@@ -11,6 +11,10 @@ class InputError(Exception):
     """Something the user gave cannot be used. The message names it and says why."""
 
 
+class WriteError(InputError):
+    """A result cannot be stored. Unlike one bad video, this stops a batch."""
+
+
 def some_of(names: Iterable[object], most: int = 5) -> str:
     """Lists names for a message, cut short where there are many."""
     texts = [str(name) for name in names]

@@ -14,7 +14,7 @@ from pathlib import Path
 import cv2
 from absl import app, flags
 
-from dtpn_tf.annotations.activitynet import read_annotations
+from dtpn_tf.annotations.reading import read_annotations
 from dtpn_tf.video.decoding import Video
 from experiments.commands import dtpn
 

@@ -8,7 +8,8 @@ from pathlib import Path
 
 from absl import app, flags
 
-from dtpn_tf.annotations.activitynet import read_detections, write_annotations
+from dtpn_tf.annotations.formats.activitynet import write_annotations
+from dtpn_tf.annotations.results import read_detections
 from dtpn_tf.evaluation.thresholds import event_f1
 from dtpn_tf.jobs.demo_videos import Scene, draw_videos
 from experiments.commands import dtpn

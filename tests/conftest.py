@@ -23,7 +23,7 @@ def pytest_runtest_setup(item):
 @pytest.fixture(scope="session")
 def drawn(tmp_path_factory):
     """A folder with `videos` and `labels.json`: four videos to train on and two to monitor."""
-    from dtpn_tf.annotations.activitynet import write_annotations
+    from dtpn_tf.annotations.formats.activitynet import write_annotations
     from dtpn_tf.jobs.demo_videos import Scene, draw_videos
 
     folder = tmp_path_factory.mktemp("drawn")

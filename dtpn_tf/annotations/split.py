@@ -3,7 +3,7 @@
 import collections
 import random
 
-from dtpn_tf.annotations.labels import Annotations
+from dtpn_tf.annotations.labels import Annotations, subset_name
 from dtpn_tf.errors import InputError
 
 HELD_OUT_SHARE = 0.2
@@ -21,14 +21,17 @@ def split_for_training(
     annotations: Annotations, train_subset: str | None, monitor_subset: str | None, seed: int
 ) -> tuple[Annotations, Annotations]:
     """Returns the training videos and the monitored ones, which may be none."""
-    training, train_subset = training_part(annotations, train_subset), train_subset or "training"
+    training, train_subset = (
+        training_part(annotations, train_subset),
+        subset_name(train_subset or "training"),
+    )
     if monitor_subset == "none":
         return training, training.only([])
     if monitor_subset is None:
         if train_subset == "validation" or "validation" not in annotations.subsets:
             return hold_out(training, seed)
         monitor_subset = "validation"
-    if monitor_subset == train_subset:
+    if subset_name(monitor_subset) == train_subset:
         raise InputError(
             f"Subset '{train_subset}' cannot both train and monitor a model. "
             "Give another --monitor_subset, or none."
@@ -37,19 +40,21 @@ def split_for_training(
 
 
 def hold_out(annotations: Annotations, seed: int) -> tuple[Annotations, Annotations]:
-    """Sets a seeded part of the videos aside, but never the last video of a class."""
-    classes = {
-        video_id: {row.label for row in video.segments}
-        for video_id, video in annotations.videos.items()
-    }
-    videos_left = collections.Counter(label for labels in classes.values() for label in labels)
-    order = sorted(classes)
+    """Sets a seeded part of the videos aside, a group at a time, but never the last of a class."""
+    groups = collections.defaultdict(list)
+    for video_id, video in sorted(annotations.videos.items()):
+        groups[video.group or video_id].append(video_id)
+    classes = {name: annotations.only(ids).classes for name, ids in groups.items()}
+    groups_left = collections.Counter(label for labels in classes.values() for label in labels)
+    order = sorted(groups)
     random.Random(seed).shuffle(order)
-    held: set[str] = set()
-    for video_id in order:
-        if len(held) >= round(HELD_OUT_SHARE * len(order)):
+    held: list[str] = []
+    for name in order:
+        if len(held) >= round(HELD_OUT_SHARE * len(annotations.videos)):
             break
-        if all(videos_left[label] > 1 for label in classes[video_id]):
-            videos_left.subtract(classes[video_id])
-            held.add(video_id)
-    return annotations.only(sorted(set(order) - held)), annotations.only(sorted(held))
+        if all(groups_left[label] > 1 for label in classes[name]):
+            groups_left.subtract(classes[name])
+            held += groups[name]
+    return annotations.only(sorted(set(annotations.videos) - set(held))), annotations.only(
+        sorted(held)
+    )

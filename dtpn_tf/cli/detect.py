@@ -8,7 +8,8 @@ examples:
 
 from collections.abc import Sequence
 
-from dtpn_tf.cli import options
+from dtpn_tf.cli import labels, options
+from dtpn_tf.cli.text import printable
 from dtpn_tf.errors import InputError
 from dtpn_tf.segments.events import Detection
 
@@ -18,30 +19,32 @@ TAKES_PATHS = True
 
 def define(flags: options.Flags) -> None:
     options.text(flags, "model", "The model folder.")
-    options.text(flags, "output", "The JSON file to write.")
+    options.text(flags, "output", "The file to write: .json, .csv, .vtt or .eaf.")
+    options.switch(flags, "label_studio", "Write the .json as Label Studio pre-annotations.")
     options.text(flags, "videos", "A folder of videos.")
     options.text(flags, "features", "A folder of features, in place of videos.")
     options.define_feature_timing(flags)
     options.number(flags, "threshold", "The score from which detections are confident.")
-    options.define_annotations(flags, "Take only this file's videos. Its labels are not used.")
     options.text(flags, "subset", "Take only this subset of --annotations.")
+    labels.define(flags, "Take only this file's videos. Its labels are not used.")
 
 
 def run(flags: options.Flags, paths: list[str]) -> int:
-    from dtpn_tf.annotations.activitynet import read_annotations, write_detections
-    from dtpn_tf.storage.files import check_writable
+    from dtpn_tf.annotations.results import check_results_path
 
     videos = [*paths, flags.videos] if flags.videos else paths
     if bool(videos) == bool(flags.features):
         raise InputError("Give either videos or --features.")
     if flags.subset and not flags.annotations:
         raise InputError("--subset needs --annotations.")
+    if flags.label_studio and not (videos and flags.output.lower().endswith(".json")):
+        raise InputError("--label_studio needs videos, and an --output that ends in .json.")
+    labels.check_output(flags)
+    check_results_path(flags.output)
     durations = None
-    if flags.annotations:
-        labels = read_annotations(flags.annotations)
-        labels = labels.subset(flags.subset) if flags.subset else labels
-        durations = {video_id: video.duration for video_id, video in labels.videos.items()}
-    check_writable(flags.output)
+    if listed := labels.read(flags):
+        listed = listed.subset(flags.subset) if flags.subset else listed
+        durations = {video_id: video.duration for video_id, video in listed.videos.items()}
 
     from dtpn_tf.features.rows import Timing
     from dtpn_tf.jobs.detection import Detector
@@ -52,20 +55,22 @@ def run(flags: options.Flags, paths: list[str]) -> int:
         results = detector.detect_videos(videos, durations)
     else:
         results = detector.detect_stored(flags.features, durations, timing if timing.step else None)
-    write_detections(flags.output, results.detections)
+    written = results.write(flags.output, flags.label_studio)
     for video_id, detections in results.detections.items():
         print(event_list(video_id, detections))
-    print(f"These events, and the less confident ones, are in {flags.output}")
+    print(f"The results are in {written}")
     return 1 if results.failures else 0
 
 
 def event_list(video_id: str, detections: Sequence[Detection]) -> str:
     events = sorted(row for row in detections if row.confident)
     lines = [
-        f"  {_clock(row.start):>10} to {_clock(row.end):>10}  {row.score:.2f}  {row.label}"
+        f"  {_clock(row.start)} to {_clock(row.end)}  {row.score:.2f}  {printable(row.label)}"
         for row in events
     ]
-    return "\n".join([f"{video_id}: {len(events)} event{'' if len(events) == 1 else 's'}", *lines])
+    return "\n".join(
+        [f"{printable(video_id)}: {len(events)} event{'' if len(events) == 1 else 's'}", *lines]
+    )
 
 
 def _clock(seconds: float) -> str:

@@ -5,7 +5,7 @@ example: dtpn evaluate --annotations labels.json --detections found.json
 
 from typing import TYPE_CHECKING
 
-from dtpn_tf.cli import options
+from dtpn_tf.cli import labels, options
 
 if TYPE_CHECKING:
     from dtpn_tf.evaluation.scores import Scores
@@ -14,18 +14,21 @@ REQUIRED = ("annotations", "detections")
 
 
 def define(flags: options.Flags) -> None:
-    options.define_annotations(flags)
     options.text(flags, "detections", "The file that detect wrote.")
     options.text(flags, "subset", "The subset to score. (default: validation)")
     options.several(flags, "tiou", "Overlap thresholds. (default: 0.5,0.55,...,0.95)", float)
     options.text(flags, "output", "A JSON file to write the scores to, as fractions.")
+    options.text(flags, "videos", "Needed only where a BORIS observation has several videos.")
+    labels.define(flags)
 
 
 def run(flags: options.Flags, paths: list[str]) -> int:
     from dtpn_tf.jobs.evaluation import evaluate
     from dtpn_tf.storage.files import write_json
 
-    arguments = options.given(flags)
+    labels.check_output(flags)
+    arguments = labels.job_arguments(flags, keep_empty=True)
+    arguments.pop("videos", None)
     output = arguments.pop("output", None)
     scores = evaluate(**arguments)
     print(summary(scores))

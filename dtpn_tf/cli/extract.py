@@ -3,7 +3,7 @@
 example: dtpn extract --videos videos/ --features features/ --annotations labels.json
 """
 
-from dtpn_tf.cli import options
+from dtpn_tf.cli import labels, options
 
 REQUIRED = ("videos", "features")
 
@@ -11,14 +11,14 @@ REQUIRED = ("videos", "features")
 def define(flags: options.Flags) -> None:
     options.text(flags, "videos", "The folder of videos, searched recursively.")
     options.text(flags, "features", "The folder to write records to.")
-    options.define_annotations(flags, "Extract this label file's videos, as train would.")
     options.text(flags, "train_subset", "The subset whose labels set the rate. (default: training)")
     options.define_extraction(flags)
+    labels.define(flags, "Extract this label file's videos, as train would.")
 
 
 def run(flags: options.Flags, paths: list[str]) -> int:
     from dtpn_tf.jobs.extraction import extract
 
-    failures = extract(**options.given(flags))
+    failures = extract(**labels.job_arguments(flags))
     print(f"Features are in {flags.features}")
     return 1 if failures else 0

@@ -6,6 +6,7 @@ imports its job inside `run`, so that help and mistyped flags never wait for Ten
 
 import difflib
 import importlib
+import io
 import logging
 import os
 import sys
@@ -15,10 +16,12 @@ from types import ModuleType
 
 from absl import flags as absl_flags
 
+from dtpn_tf.cli.text import printable
 from dtpn_tf.errors import InputError
 
 COMMANDS = {
     "demo": "try everything on drawn videos",
+    "inspect": "show what is understood of labels and videos",
     "extract": "turn videos into feature records",
     "train": "train a detector",
     "detect": "find events in videos",
@@ -40,7 +43,7 @@ def main(arguments: Sequence[str] | None = None) -> int:
             raise InputError(f"There is no command '{name}'.{_suggest(name, COMMANDS)}")
         return _run(importlib.import_module(f"dtpn_tf.cli.{name}"), name, rest)
     except InputError as error:
-        print(f"dtpn: {error}", file=sys.stderr)
+        print("dtpn: " + "\n".join(map(printable, str(error).split("\n"))), file=sys.stderr)
         return 1
     except KeyboardInterrupt:
         print("\ndtpn: stopped.", file=sys.stderr)
@@ -69,6 +72,8 @@ def _run(command: ModuleType, name: str, arguments: list[str]) -> int:
 
 
 def _set_up_messages() -> None:
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="backslashreplace")
     os.environ.setdefault("TF_CPP_MIN_LOG_LEVEL", "3")
     from dtpn_tf.progress import ProgressAwareHandler
 

@@ -20,6 +20,10 @@ def number(flags: Flags, name: str, about: str) -> None:
     absl_flags.DEFINE_float(name, None, about, flag_values=flags)
 
 
+def switch(flags: Flags, name: str, about: str) -> None:
+    absl_flags.DEFINE_boolean(name, False, about, flag_values=flags)
+
+
 def several(flags: Flags, name: str, about: str, convert: Callable[[str], Any] = str) -> None:
     """A comma-separated list, or `none` for an empty one."""
 
@@ -35,10 +39,6 @@ def several(flags: Flags, name: str, about: str, convert: Callable[[str], Any] =
 def given(flags: Flags) -> dict[str, Any]:
     """The flags that have a value. Their names are those of the jobs' arguments."""
     return {name: value for name, value in flags.flag_values_dict().items() if value is not None}
-
-
-def define_annotations(flags: Flags, about: str = "The label file.") -> None:
-    text(flags, "annotations", about)
 
 
 def define_extraction(flags: Flags) -> None:

@@ -5,13 +5,12 @@ Settings that are not given are chosen from the data, printed, and stored in the
 example: dtpn train --annotations labels.json --videos videos/ --model model/
 """
 
-from dtpn_tf.cli import options
+from dtpn_tf.cli import labels, options
 
 REQUIRED = ("annotations", "model")
 
 
 def define(flags: options.Flags) -> None:
-    options.define_annotations(flags)
     options.text(flags, "videos", "The folder of videos. Their features are cached.")
     options.text(flags, "features", "A folder of records or .npy files, in place of --videos.")
     options.define_feature_timing(flags)
@@ -36,11 +35,12 @@ def define(flags: options.Flags) -> None:
     options.integer(flags, "epochs", "Paper: passes over the training videos.")
     options.several(flags, "branches", "Paper: some of conv,pool.")
     options.several(flags, "contexts", "Paper: some of local,global, or none.")
+    labels.define(flags)
 
 
 def run(flags: options.Flags, paths: list[str]) -> int:
     from dtpn_tf.jobs.training import train
 
-    train(**options.given(flags))
+    train(**labels.job_arguments(flags))
     print(f"The model is in {flags.model}")
     return 0

@@ -5,8 +5,10 @@ from collections.abc import Sequence
 
 import numpy as np
 
+from dtpn_tf.annotations.labels import VideoLabels
+from dtpn_tf.features.excerpt import Excerpt
 from dtpn_tf.features.rows import Features
-from dtpn_tf.segments.events import Segment, spans_of
+from dtpn_tf.segments.events import Segment, cut_to, spans_of
 from dtpn_tf.segments.spans import lengths
 
 
@@ -23,3 +25,17 @@ class Example:
         spans = spans_of(segments).clip(0, features.duration)
         labels = np.array([classes.index(segment.label) for segment in segments], int)
         return cls(features, spans[lengths(spans) > 0], labels[lengths(spans) > 0])
+
+
+def examples_of(features: Features, labels: VideoLabels, classes: Sequence[str]) -> list[Example]:
+    """Each watched range is an example of its own, so no other time reaches training."""
+    if labels.watched is None:
+        return [Example.of(features, labels.segments, classes)]
+    examples = []
+    for start, end in labels.watched:
+        part = Excerpt(features, start, min(end, features.duration))
+        inside = cut_to(labels.segments, [(start, end)])
+        if part.steps:
+            segments = [Segment(row.start - start, row.end - start, row.label) for row in inside]
+            examples.append(Example.of(part, segments, classes))
+    return examples

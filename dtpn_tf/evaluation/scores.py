@@ -11,7 +11,7 @@ from dtpn_tf.errors import InputError
 from dtpn_tf.evaluation.precision import average_precision
 from dtpn_tf.evaluation.recall import area_under, average_recall
 from dtpn_tf.evaluation.table import Table, tabulate
-from dtpn_tf.segments.events import Detection
+from dtpn_tf.segments.events import Detection, cut_to
 
 ACTIVITYNET_TIOU = tuple(np.linspace(0.5, 0.95, 10).tolist())
 THUMOS_TIOU = tuple(np.linspace(0.3, 0.7, 5).tolist())
@@ -47,10 +47,13 @@ class Scores:
 def tables(
     annotations: Annotations, results: Mapping[str, Sequence[Detection]]
 ) -> tuple[Table, Table]:
-    """Returns the ranked detections of the labelled videos, and their true segments."""
+    """Returns the ranked detections of the labelled time, and its true segments."""
     videos, classes = sorted(annotations.videos), annotations.classes
-    segments = {video_id: video.segments for video_id, video in annotations.videos.items()}
-    return tabulate(results, videos, classes).ranked(), tabulate(segments, videos, classes)
+    segments, found = {}, {}
+    for video_id, video in annotations.videos.items():
+        segments[video_id] = cut_to(video.segments, video.watched)
+        found[video_id] = cut_to(results.get(video_id, ()), video.watched)
+    return tabulate(found, videos, classes).ranked(), tabulate(segments, videos, classes)
 
 
 def score(

@@ -2,6 +2,7 @@
 
 import collections
 import functools
+import logging
 from collections.abc import Callable, Iterable, Iterator
 from pathlib import Path
 from typing import BinaryIO
@@ -18,6 +19,8 @@ from dtpn_tf.video.decoding import Video
 from dtpn_tf.video.resizing import Crop, prepare_frame
 from dtpn_tf.video.sampling import Sampling
 
+log = logging.getLogger(__name__)
+
 
 class Extractor:
     """Makes features in one way. The backbone loads when the first video needs it."""
@@ -32,11 +35,12 @@ class Extractor:
 
     def finished(self, video_path: Path, record_path: Path) -> FeatureRecord | None:
         """The record, if it is whole and was made this way from the file as it is now."""
+        source = _stamp(video_path)
         try:
             record = FeatureRecord(record_path)
         except InputError:
             return None
-        return record if (record.spec, record.source) == (self.spec, _stamp(video_path)) else None
+        return record if (record.spec, record.source) == (self.spec, source) else None
 
     def extract(
         self,
@@ -54,6 +58,8 @@ class Extractor:
             if not np.array_equal(times, promised[: len(times)]):
                 # The video decoded to another length than its packets promised.
                 self._write_rows(video, times, rows, lambda share: None)
+            if video.shortfall:
+                log.warning("%s", video.shortfall)
             shape = len(times), channels
             write_record(record_path, rows, shape, self.spec, video.duration, source)
         return FeatureRecord(record_path)

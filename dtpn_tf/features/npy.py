@@ -7,10 +7,9 @@ from pathlib import Path
 import numpy as np
 
 from dtpn_tf.errors import InputError
-from dtpn_tf.features.rows import Timing, checked
+from dtpn_tf.features.rows import Timing, blocks_by_reading
 
 NPY_SUFFIX = ".npy"
-BLOCK_ROWS = 1024
 
 
 class NpyFeatures:
@@ -25,7 +24,13 @@ class NpyFeatures:
                 f"{path}: holds {rows.dtype} of shape {rows.shape}, not (steps, channels) numbers."
             )
         self.steps, self.channels = rows.shape
-        self._layout = rows.dtype, "r", rows.offset, rows.shape, "F" if np.isfortran(rows) else "C"
+        self._layout: tuple = (
+            rows.dtype,
+            "r",
+            rows.offset,
+            rows.shape,
+            "F" if np.isfortran(rows) else "C",
+        )
         if duration is not None:
             self.duration = duration
         elif timing.step is not None:
@@ -37,8 +42,7 @@ class NpyFeatures:
             )
 
     def blocks(self) -> Iterator[np.ndarray]:
-        for start in range(0, self.steps, BLOCK_ROWS):
-            yield checked(self.read(start, min(start + BLOCK_ROWS, self.steps)), self.path)
+        return blocks_by_reading(self)
 
     def read(self, start: int, stop: int) -> np.ndarray:
         # Mapped anew each time: thousands of open maps would use up the file handles.

@@ -13,6 +13,7 @@ from google.protobuf.message import DecodeError
 from dtpn_tf.errors import InputError
 from dtpn_tf.features.rows import Timing, checked
 from dtpn_tf.features.spec import FeatureSpec
+from dtpn_tf.features.writing import tensorflow_writing
 from dtpn_tf.storage.files import PathLike, replacing
 from dtpn_tf.storage.manifest import Format
 
@@ -40,15 +41,15 @@ def write_record(
     header = {"steps": steps, "channels": channels, "duration": duration, "source": source}
     header = RECORD_FORMAT.stamp({**header, "features": spec.to_json()})
     rows.seek(0)
-    with replacing(path) as scratch:
-        try:
-            with tf.io.TFRecordWriter(str(scratch)) as writer:
-                writer.write(_encode("header", json.dumps(header).encode()))
-                for start in range(0, steps, BLOCK_ROWS):
-                    size = min(BLOCK_ROWS, steps - start) * channels * STORED_TYPE.itemsize
-                    writer.write(_encode("rows", rows.read(size)))
-        except tf.errors.OpError as error:
-            raise OSError(error.message) from error
+    with (
+        replacing(path) as scratch,
+        tensorflow_writing(path),
+        tf.io.TFRecordWriter(str(scratch)) as writer,
+    ):
+        writer.write(_encode("header", json.dumps(header).encode()))
+        for start in range(0, steps, BLOCK_ROWS):
+            size = min(BLOCK_ROWS, steps - start) * channels * STORED_TYPE.itemsize
+            writer.write(_encode("rows", rows.read(size)))
 
 
 class FeatureRecord:

@@ -62,6 +62,11 @@ def step_of(features: Features) -> float:
     return features.timing.step_in(features.duration, features.steps)
 
 
+def blocks_by_reading(features: Features, rows: int = 1024) -> Iterator[np.ndarray]:
+    for start in range(0, features.steps, rows):
+        yield checked(features.read(start, min(start + rows, features.steps)), features.path)
+
+
 def verify(features: Features) -> None:
     """Refuses damaged features. `read` alone does not look for damage."""
     for _ in features.blocks():

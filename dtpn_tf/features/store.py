@@ -7,34 +7,42 @@ from collections.abc import Iterable, Mapping
 from pathlib import Path
 
 from dtpn_tf.errors import InputError
+from dtpn_tf.features.batch import skipping_failures
 from dtpn_tf.features.extraction import Extractor
 from dtpn_tf.features.npy import NPY_SUFFIX, NpyFeatures
 from dtpn_tf.features.records import RECORD_SUFFIX, FeatureRecord
 from dtpn_tf.features.rows import Features, Timing
 from dtpn_tf.features.spec import FeatureSpec
 from dtpn_tf.progress import progress_bar
-from dtpn_tf.storage.files import PathLike, cache_folder
-from dtpn_tf.video.discovery import find_files, match_files
+from dtpn_tf.storage.files import PathLike, cache_folder, path_under
+from dtpn_tf.video.discovery import find_files, need_files
 
 log = logging.getLogger(__name__)
 
 
 def open_features(
-    folder: PathLike, durations: Mapping[str, float | None] | None, timing: Timing
+    folder: PathLike,
+    durations: Mapping[str, float | None] | None,
+    timing: Timing,
+    failures: dict[str, str] | None = None,
 ) -> dict[str, Features]:
     """Opens the features of the videos in `durations`, or all of them.
 
-    Records know their own timing and duration; only .npy files need to be told.
+    Records know their own timing and duration; only .npy files need to be told. With `failures`,
+    a damaged file is noted there and left out.
     """
     files = find_files([folder], {RECORD_SUFFIX, NPY_SUFFIX}, "feature")
     if durations is not None:
-        files = match_files(durations, files, folder, "feature")
-    return {
-        video_id: NpyFeatures(path, timing, (durations or {}).get(video_id))
-        if path.suffix.lower() == NPY_SUFFIX
-        else FeatureRecord(path)
-        for video_id, path in files.items()
-    }
+        files = need_files(durations, files, folder, "feature")
+
+    def open_one(video_id: str) -> Features:
+        if files[video_id].suffix.lower() == NPY_SUFFIX:
+            return NpyFeatures(files[video_id], timing, (durations or {}).get(video_id))
+        return FeatureRecord(files[video_id])
+
+    if failures is None:
+        return {video_id: open_one(video_id) for video_id in files}
+    return skipping_failures({video_id: video_id for video_id in files}, open_one, failures)
 
 
 def spec_of(features: Features) -> FeatureSpec | None:
@@ -65,7 +73,10 @@ def cached_record_path(spec: FeatureSpec, video_path: Path) -> Path:
 
 
 def extract_missing(
-    extractor: Extractor, videos: Mapping[str, Path], folder: PathLike | None = None
+    extractor: Extractor,
+    videos: Mapping[str, Path],
+    failures: dict[str, str],
+    folder: PathLike | None = None,
 ) -> dict[str, FeatureRecord]:
     """Brings the videos' records in `folder`, or in the cache, up to date."""
     records, pending = {}, {}
@@ -73,14 +84,15 @@ def extract_missing(
         if folder is None:
             target = cached_record_path(extractor.spec, path)
         else:
-            target = Path(folder, video_id + RECORD_SUFFIX)
+            target = path_under(folder, video_id + RECORD_SUFFIX)
         if record := extractor.finished(path, target):
             records[video_id] = record
         else:
-            pending[video_id] = target
+            pending[video_id] = path, target
     if pending:
         log.info("Extracting %d of %d videos with %s.", len(pending), len(videos), extractor.spec)
         with progress_bar(len(pending), "Extracting") as bar:
-            for video_id, target in pending.items():
-                records[video_id] = extractor.extract(videos[video_id], target, bar.update)
-    return {video_id: records[video_id] for video_id in videos}
+            records |= skipping_failures(
+                pending, lambda paths: extractor.extract(*paths, bar.update), failures
+            )
+    return records

@@ -3,7 +3,8 @@
 import logging
 from pathlib import Path
 
-from dtpn_tf.annotations.activitynet import write_annotations, write_detections
+from dtpn_tf.annotations.formats.activitynet import write_annotations
+from dtpn_tf.annotations.results import write_detections
 from dtpn_tf.evaluation.scores import THUMOS_TIOU, Scores
 from dtpn_tf.jobs.demo_videos import Scene, draw_videos
 from dtpn_tf.jobs.evaluation import evaluate

@@ -1,7 +1,7 @@
 """Finding events with a trained model."""
 
 import functools
-import logging
+import os
 import tempfile
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from pathlib import Path
@@ -9,8 +9,11 @@ from typing import NamedTuple
 
 import numpy as np
 
+from dtpn_tf.annotations.formats.label_studio import tasks_json
+from dtpn_tf.annotations.results import confident_events, write_detections
 from dtpn_tf.detection.folder import Model
 from dtpn_tf.errors import InputError
+from dtpn_tf.features.batch import skipping_failures
 from dtpn_tf.features.extraction import Extractor
 from dtpn_tf.features.rows import Features, Timing, verify
 from dtpn_tf.features.store import cached_record_path, check_features, open_features
@@ -18,17 +21,30 @@ from dtpn_tf.jobs.export import export_model
 from dtpn_tf.jobs.inputs import find_videos, skip_unreadable
 from dtpn_tf.progress import progress_bar
 from dtpn_tf.segments.events import Detection
-from dtpn_tf.storage.files import PathLike, writing
+from dtpn_tf.storage.files import PathLike, write_json, writing
 from dtpn_tf.video.decoding import Video, check_video
-
-log = logging.getLogger(__name__)
 
 
 class Results(NamedTuple):
-    """By video id: its detections, or the reason why it has none."""
+    """By video id: its detections, or the reason why it has none; and its file, if any."""
 
     detections: dict[str, list[Detection]]
     failures: dict[str, str]
+    files: dict[str, Path]
+
+    def write(self, path: PathLike, label_studio: bool = False) -> Path:
+        """Writes the format that the extension names, or pre-annotations. Returns where."""
+        if not label_studio:
+            return write_detections(path, self.detections, self.files)
+        files = {name: self.files[name].absolute() for name in self.detections}
+        # Label Studio serves local files from folders under its root, never the root itself.
+        root = Path(os.path.commonpath([file.parent for file in files.values()] or [Path()])).parent
+        addresses = {
+            name: (file.relative_to(root).as_posix(), round(1 / Video(file).frame_interval, 3))
+            for name, file in files.items()
+        }
+        write_json(path, tasks_json(confident_events(self.detections), addresses))
+        return Path(path)
 
 
 class Detector:
@@ -58,10 +74,11 @@ class Detector:
         self, paths: PathLike | Sequence[PathLike], ids: Iterable[str] | None = None
     ) -> Results:
         """Detects in the videos among files and folders: all of them, or those with these ids."""
-        files, failures = skip_unreadable(find_videos(paths, ids), self._extractor.spec.crop)
+        failures: dict[str, str] = {}
+        files = skip_unreadable(find_videos(paths, ids), self._extractor.spec.crop, failures)
         with progress_bar(len(files), "Detecting") as bar:
-            found = {video_id: self._detect(path, bar.update) for video_id, path in files.items()}
-        return Results(found, failures)
+            found = skipping_failures(files, lambda path: self._detect(path, bar.update), failures)
+        return Results(found, failures, files)
 
     def detect_stored(
         self,
@@ -73,19 +90,17 @@ class Detector:
 
         Only .npy files need their durations, or a `timing` other than the model's.
         """
-        stored = open_features(folder, durations, timing or self.model.timing)
+        failures: dict[str, str] = {}
+        stored = open_features(folder, durations, timing or self.model.timing, failures)
         check_features(stored.values(), self.model.features, self.model.channels)
-        found, failures = {}, {}
+
+        def detect(features: Features) -> list[Detection]:
+            bar.update()
+            verify(features)
+            return self.detect_features(features)
+
         with progress_bar(len(stored), "Detecting") as bar:
-            for video_id, features in stored.items():
-                try:
-                    verify(features)
-                    found[video_id] = self.detect_features(features)
-                except InputError as error:
-                    log.warning("%s It is left out.", error)
-                    failures[video_id] = str(error)
-                bar.update()
-        return Results(found, failures)
+            return Results(skipping_failures(stored, detect, failures), failures, {})
 
     def detect_features(self, features: Features) -> list[Detection]:
         spans, numbers, scores = map(np.asarray, self.model.detector.detect(features))
@@ -128,6 +143,7 @@ class Detector:
         cached = cached_record_path(self._extractor.spec, video)
         if record := self._extractor.finished(video, cached):
             advance(1)
+            verify(record)
             return self.detect_features(record)
         # Only training fills the cache: footage that is seen once would make it grow for ever.
         with writing(cached), tempfile.TemporaryDirectory(dir=cached.parent) as scratch:

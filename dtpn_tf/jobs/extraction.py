@@ -13,7 +13,8 @@ from dtpn_tf.detection.paper.settings import PaperSettings
 from dtpn_tf.detection.presets import DEFAULT_BACKBONES, Settings, make_settings
 from dtpn_tf.features.extraction import Extractor
 from dtpn_tf.features.store import extract_missing
-from dtpn_tf.jobs.inputs import as_annotations, find_videos, skip_unreadable
+from dtpn_tf.jobs.inputs import find_videos, skip_unreadable
+from dtpn_tf.jobs.labels import as_annotations
 from dtpn_tf.storage.files import PathLike
 from dtpn_tf.video.decoding import Video
 from dtpn_tf.video.resizing import as_crop
@@ -38,14 +39,15 @@ def extract(
     Returns a message for each video that failed, by id.
     """
     chosen, region = make_settings(preset, settings), as_crop(crop)
-    labels = None if annotations is None else as_annotations(annotations)
+    labels = None if annotations is None else as_annotations(annotations, videos)
     training = labels and training_part(labels, train_subset)
-    files, failures = skip_unreadable(
-        find_videos(videos, labels.videos if labels else None), region
+    failures: dict[str, str] = {}
+    files = skip_unreadable(
+        find_videos(videos, labels.videos if labels else None), region, failures
     )
     found = find_backbone(backbone or DEFAULT_BACKBONES[preset])
     sampling = choose_sampling(chosen, found, training, files)
-    extract_missing(Extractor(found, sampling, region), files, features)
+    extract_missing(Extractor(found, sampling, region), files, failures, features)
     return failures
 
 

@@ -1,23 +1,15 @@
 """Finding and checking a job's inputs, before any long work starts."""
 
-import logging
 import os
 from collections.abc import Iterable, Mapping, Sequence
 from pathlib import Path
 
-from dtpn_tf.annotations.activitynet import read_annotations
-from dtpn_tf.annotations.labels import Annotations
 from dtpn_tf.errors import InputError
+from dtpn_tf.features.batch import skipping_failures
 from dtpn_tf.storage.files import PathLike
 from dtpn_tf.video.decoding import check_video
-from dtpn_tf.video.discovery import find_files, match_files
+from dtpn_tf.video.discovery import find_files, need_files
 from dtpn_tf.video.resizing import Crop
-
-log = logging.getLogger(__name__)
-
-
-def as_annotations(source: PathLike | Annotations) -> Annotations:
-    return source if isinstance(source, Annotations) else read_annotations(source)
 
 
 def find_videos(
@@ -26,29 +18,28 @@ def find_videos(
     """The videos among files and folders, by id: all of them, or the named ones."""
     paths = [paths] if isinstance(paths, str | os.PathLike) else paths
     files = find_files(paths)
-    return files if ids is None else match_files(ids, files, ", ".join(map(str, paths)))
+    return files if ids is None else need_files(ids, files, ", ".join(map(str, paths)))
 
 
-def split_readable(
-    videos: Mapping[str, Path], crop: Crop | None
-) -> tuple[dict[str, Path], dict[str, str]]:
-    """Returns the videos that open, and a message for each that does not."""
-    failures = {}
-    for video_id, path in videos.items():
+def refuse_unreadable(videos: Mapping[str, Path], crop: Crop | None) -> None:
+    """Names all the bad files in one message."""
+    messages = []
+    for path in videos.values():
         try:
             check_video(path, crop)
         except InputError as error:
-            failures[video_id] = str(error)
-    return {name: path for name, path in videos.items() if name not in failures}, failures
+            messages.append(str(error))
+    if messages:
+        raise InputError("\n".join(messages))
 
 
 def skip_unreadable(
-    videos: Mapping[str, Path], crop: Crop | None
-) -> tuple[dict[str, Path], dict[str, str]]:
-    """Like `split_readable`, for a batch that goes on without the bad files but says so now."""
-    readable, failures = split_readable(videos, crop)
+    videos: Mapping[str, Path], crop: Crop | None, failures: dict[str, str]
+) -> dict[str, Path]:
+    """For a batch that goes on without the bad files, but says so before it starts."""
+    if len(videos) == 1:
+        refuse_unreadable(videos, crop)
+    readable = skipping_failures(videos, lambda path: check_video(path, crop), failures)
     if not readable:
-        raise InputError("\n".join(failures.values()))
-    for message in failures.values():
-        log.warning("%s It is left out.", message)
-    return readable, failures
+        raise InputError("None of the videos can be used.")
+    return {video_id: videos[video_id] for video_id in readable}

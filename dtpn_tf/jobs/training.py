@@ -12,9 +12,10 @@ import numpy as np
 
 from dtpn_tf.annotations.labels import Annotations
 from dtpn_tf.annotations.split import split_for_training, training_part
+from dtpn_tf.annotations.watched import fit_to_videos
 from dtpn_tf.detection.dense.choices import complete
 from dtpn_tf.detection.dense.settings import DenseSettings
-from dtpn_tf.detection.examples import Example
+from dtpn_tf.detection.examples import Example, examples_of
 from dtpn_tf.detection.folder import MANIFEST_NAME, Model
 from dtpn_tf.detection.presets import DEFAULT_BACKBONES, make_settings
 from dtpn_tf.errors import InputError, some_of
@@ -23,7 +24,7 @@ from dtpn_tf.evaluation.thresholds import UNTUNED_THRESHOLD, choose_thresholds
 from dtpn_tf.features.rows import Timing, verify
 from dtpn_tf.features.statistics import channel_statistics
 from dtpn_tf.jobs.detection import Detector
-from dtpn_tf.jobs.inputs import as_annotations
+from dtpn_tf.jobs.labels import as_annotations, told
 from dtpn_tf.jobs.training_data import TrainingData, from_features, from_videos
 from dtpn_tf.segments.events import Detection
 from dtpn_tf.storage.files import PathLike, check_writable
@@ -56,7 +57,12 @@ def train(
     """Trains from `videos` or `features` into the folder `model`, or goes on with that run."""
     folder, chosen, region = Path(model), make_settings(preset, settings), as_crop(crop)
     timing = Timing.of_stride(feature_stride, feature_window, feature_fps)
-    labels = as_annotations(annotations)
+    labels = as_annotations(annotations, videos)
+    if lost := sorted(labels.point_classes - set(labels.classes)):
+        raise InputError(
+            f"{labels.source}: {some_of(lost)} would be lost whole, having only point events. "
+            "Give them a length with --point_seconds, or choose the others with --classes."
+        )
     training, monitored = split_for_training(labels, train_subset, monitor_subset, seed)
     run = {
         "preset": preset,
@@ -80,11 +86,17 @@ def train(
         data = from_features(features, needed, timing, chosen, backbone, region)
     else:
         raise InputError("Give one of --videos and --features.")
-    statistics = channel_statistics(data.features[video_id] for video_id in training.videos)
-    for video_id in monitored.videos:
-        verify(data.features[video_id])
     classes = training.classes
-    examples = _examples(training, data)
+    needed = told(
+        fit_to_videos(needed, {name: data.features[name].duration for name in needed.videos})
+    )
+    training, monitored = needed.only(list(training.videos)), needed.only(list(monitored.videos))
+    for video_id, video in needed.videos.items():
+        # The statistics' pass checks the rest.
+        if video_id in monitored.videos or video.watched is not None:
+            verify(data.features[video_id])
+    examples = _examples(training, data, classes)
+    statistics = channel_statistics(example.features for example in examples)
 
     claim_folder(folder, {**run, "features": _digest((data.spec, timing, statistics[0].tolist()))})
     if (folder / MANIFEST_NAME).exists():
@@ -113,11 +125,11 @@ def train(
     return Detector(result)
 
 
-def _examples(training: Annotations, data: TrainingData) -> list[Example]:
-    classes = training.classes
+def _examples(training: Annotations, data: TrainingData, classes: list[str]) -> list[Example]:
     examples = [
-        Example.of(data.features[video_id], video.segments, classes)
+        example
         for video_id, video in training.videos.items()
+        for example in examples_of(data.features[video_id], video, classes)
     ]
     kept = {classes[number] for example in examples for number in example.labels}
     if lost := sorted(set(classes) - kept):

@@ -7,13 +7,13 @@ from dtpn_tf.annotations.labels import Annotations
 from dtpn_tf.backbones.catalog import Backbone, find_backbone
 from dtpn_tf.detection.paper.settings import PaperSettings
 from dtpn_tf.detection.presets import Settings
-from dtpn_tf.errors import InputError
+from dtpn_tf.errors import InputError, some_of
 from dtpn_tf.features.extraction import Extractor
 from dtpn_tf.features.rows import Features, Timing
 from dtpn_tf.features.spec import FeatureSpec
 from dtpn_tf.features.store import check_features, extract_missing, open_features, spec_of
 from dtpn_tf.jobs.extraction import choose_sampling
-from dtpn_tf.jobs.inputs import find_videos, split_readable
+from dtpn_tf.jobs.inputs import find_videos, refuse_unreadable
 from dtpn_tf.storage.files import PathLike
 from dtpn_tf.video.resizing import Crop
 from dtpn_tf.video.sampling import Sampling, SteadySampling
@@ -38,13 +38,16 @@ def from_videos(
     crop: Crop | None,
 ) -> TrainingData:
     """Extracts the `needed` videos into the cache, sampled to suit the `training` labels."""
-    files, failures = split_readable(find_videos(folder, needed.videos), crop)
-    if failures:
-        raise InputError("\n".join(failures.values()))
+    files = find_videos(folder, needed.videos)
+    refuse_unreadable(files, crop)
     backbone = find_backbone(backbone_name)
     extractor = Extractor(backbone, choose_sampling(settings, backbone, training, files), crop)
     timing = Timing.of_sampling(extractor.spec.sampling)
-    return TrainingData(extract_missing(extractor, files), extractor.spec, backbone, timing)
+    failures: dict[str, str] = {}
+    records = extract_missing(extractor, files, failures)
+    if failures:
+        raise InputError(f"Training cannot go on without {some_of(failures)}.")
+    return TrainingData(records, extractor.spec, backbone, timing)
 
 
 def from_features(

@@ -1,7 +1,8 @@
 """Spans with a name: true segments and detected ones."""
 
-from collections.abc import Sequence
-from typing import NamedTuple
+import bisect
+from collections.abc import Iterable, Sequence
+from typing import NamedTuple, TypeVar
 
 import numpy as np
 
@@ -27,6 +28,28 @@ class Detection(NamedTuple):
     confident: bool = False
 
 
+Event = TypeVar("Event", Segment, Detection)
+
+
 def spans_of(events: Sequence[Segment] | Sequence[Detection]) -> np.ndarray:
     """Returns (events, 2)."""
     return np.array([event[:2] for event in events], float).reshape(-1, 2)
+
+
+def cut_to(events: Iterable[Event], ranges: Sequence[tuple[float, float]] | None) -> list[Event]:
+    """The parts of the events that lie in the ranges, which are disjoint and in order."""
+    if ranges is None:
+        return list(events)
+    parts, ends = [], [end for _, end in ranges]
+    for event in events:
+        for index in range(bisect.bisect_right(ends, event.start), len(ranges)):
+            start, end = ranges[index]
+            if start >= event.end:
+                break
+            whole = start <= event.start and event.end <= end
+            parts.append(
+                event
+                if whole
+                else event._replace(start=max(start, event.start), end=min(end, event.end))
+            )
+    return parts

@@ -1,5 +1,7 @@
 """Arithmetic on spans: arrays whose last axis is (start, end)."""
 
+from collections.abc import Iterable
+
 import numpy as np
 
 
@@ -22,3 +24,14 @@ def iou(first: np.ndarray, second: np.ndarray) -> np.ndarray:
 def flip(spans: np.ndarray, duration: float) -> np.ndarray:
     """Where the spans lie when the video plays backwards."""
     return duration - spans[..., ::-1]
+
+
+def merge(spans: Iterable[tuple[float, float]]) -> tuple[tuple[float, float], ...]:
+    """The same time as disjoint spans, in order."""
+    merged: list[tuple[float, float]] = []
+    for start, end in sorted(spans):
+        if merged and start <= merged[-1][1]:
+            merged[-1] = merged[-1][0], max(merged[-1][1], end)
+        elif end > start:
+            merged.append((start, end))
+    return tuple(merged)

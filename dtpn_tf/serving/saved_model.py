@@ -7,8 +7,8 @@ from pathlib import Path
 import keras
 import tensorflow as tf
 
-from dtpn_tf.errors import InputError
-from dtpn_tf.storage.files import PathLike, writing
+from dtpn_tf.features.writing import tensorflow_writing
+from dtpn_tf.storage.files import PathLike
 
 
 @dataclasses.dataclass(frozen=True)
@@ -26,8 +26,8 @@ def write_saved_model(
         archive.track(network)
     for name, signature in signatures.items():
         archive.add_endpoint(name, signature.function, list(signature.inputs))
-    with writing(Path(folder, "saved_model.pb")):
-        try:
-            archive.write_out(str(folder), verbose=False)
-        except tf.errors.OpError as error:
-            raise InputError(f"{folder}: cannot be written ({error.message}).") from error
+    graph = Path(folder, "saved_model.pb")
+    with tensorflow_writing(graph):
+        # It is written last, and an older one must not be taken with half the new variables.
+        graph.unlink(missing_ok=True)
+        archive.write_out(str(folder), verbose=False)

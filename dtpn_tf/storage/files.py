@@ -3,6 +3,7 @@
 import contextlib
 import json
 import os
+import re
 import tempfile
 import uuid
 from collections.abc import Iterator
@@ -11,7 +12,7 @@ from typing import Any, BinaryIO
 
 import platformdirs
 
-from dtpn_tf.errors import InputError
+from dtpn_tf.errors import InputError, WriteError
 
 PathLike = str | os.PathLike[str]
 
@@ -19,6 +20,12 @@ PathLike = str | os.PathLike[str]
 def cache_folder() -> Path:
     """Where features and converted networks are kept between runs. It is safe to delete."""
     return Path(os.environ.get("DTPN_CACHE") or platformdirs.user_cache_path("dtpn-tf"))
+
+
+def path_under(folder: PathLike, name: str) -> Path:
+    """An id from a label file may be any path, and must not lead out of the folder."""
+    parts = [part.replace(":", "_") for part in re.split(r"[/\\]", name) if part.strip(".")]
+    return Path(folder, *parts)
 
 
 def read_bytes(path: PathLike) -> bytes:
@@ -29,10 +36,16 @@ def read_bytes(path: PathLike) -> bytes:
 
 
 def read_json(path: PathLike) -> Any:
+    return parse_json(read_bytes(path), path)
+
+
+def parse_json(content: bytes, path: PathLike, **options: Any) -> Any:
     try:
-        return json.loads(read_bytes(path))
-    except (ValueError, RecursionError) as error:
+        return json.loads(content, **options)
+    except ValueError as error:
         raise InputError(f"{path}: is not valid JSON ({error}).") from error
+    except RecursionError as error:
+        raise InputError(f"{path}: is nested deeper than the limit of about 900 levels.") from error
 
 
 @contextlib.contextmanager
@@ -42,7 +55,7 @@ def writing(path: PathLike) -> Iterator[None]:
         Path(path).parent.mkdir(parents=True, exist_ok=True)
         yield
     except OSError as error:
-        raise InputError(f"{path}: cannot be written ({error.strerror or error}).") from error
+        raise WriteError(f"{path}: cannot be written ({error.strerror or error}).") from error
 
 
 @contextlib.contextmanager

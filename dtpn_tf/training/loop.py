@@ -13,8 +13,8 @@ import tensorflow as tf
 from dtpn_tf.backbones.precision import device_policy, precision
 from dtpn_tf.errors import InputError
 from dtpn_tf.features.pipeline import Batch, batch_dataset
+from dtpn_tf.features.writing import tensorflow_writing
 from dtpn_tf.progress import progress_bar
-from dtpn_tf.storage.files import writing
 from dtpn_tf.training.state import load_checkpoint, save_checkpoint
 
 CHECKPOINT_NAME = "checkpoint.safetensors"
@@ -74,7 +74,7 @@ def fit(
     train_step = _make_step(task, network, optimizer, strategy)
     dataset = batch_dataset(task.batch_at, first, task.steps)
     batches = iter(strategy.experimental_distribute_dataset(dataset))
-    with writing(folder / "logs"):
+    with tensorflow_writing(folder / "logs"):
         writer = tf.summary.create_file_writer(str(folder / "logs"))
     history: list[dict[str, float]] = []
     with progress_bar(task.steps, "Training", first) as bar, writer.as_default():
@@ -86,7 +86,10 @@ def fit(
                 raise InputError(f"{folder}: the loss became NaN or infinite at step {step}.")
             bar.update()
             if step % task.period == 0 or step == task.steps:
-                _report(step, task.steps, history, rate, monitor(network))
+                scores = monitor(network)
+                with tensorflow_writing(folder / "logs"):
+                    _report(step, task.steps, history, rate, scores)
+                    writer.flush()
                 history.clear()
                 done.assign(step)
                 save_checkpoint(checkpoint, network, state)

@@ -20,11 +20,15 @@ TIME_TOLERANCE = 1e-3
 # FFmpeg gives the cover picture of an audio file the rate of the MPEG clock.
 COVER_ART_RATE = 90_000
 USUAL_FRAME_RATE = 30.0
+MOST_PIXELS = 16384 * 8192
+MOST_HOURS = 240
+# Decoding this much of a video's end is enough to learn where it really ends.
+TAIL_SECONDS = 5
 
 
 def check_video(path: PathLike, crop: Crop | None = None) -> None:
     """Decodes the first frame, to refuse a bad file at once."""
-    height, width = _open_at_first_frame(path).retrieve()[1].shape[:2]
+    width, height = _size(_open_at_first_frame(path))
     if crop and (crop.x + crop.width > width or crop.y + crop.height > height):
         raise InputError(f"{path}: the crop {crop} does not fit its {width}x{height} frames.")
 
@@ -33,6 +37,7 @@ class Video:
     """A video file. Opening it reads the packets' timestamps, which needs no decoding.
 
     Attributes:
+        size: the upright frames' width and height.
         frame_interval: the usual time between frames.
         duration: seconds from the first frame to the end of the last. It is the packets' promise
             until `frames_at` has run to its end, and what was really decoded from then on.
@@ -40,8 +45,11 @@ class Video:
 
     def __init__(self, path: PathLike) -> None:
         self.path = path
-        rate = _open_at_first_frame(path).get(cv2.CAP_PROP_FPS)
-        self._packet_times = np.unique(np.fromiter(_packet_times(path), float))
+        capture = _open_at_first_frame(path)
+        self.size = _size(capture)
+        rate = capture.get(cv2.CAP_PROP_FPS)
+        self._header_duration = capture.get(cv2.CAP_PROP_FRAME_COUNT) / rate if rate > 0 else 0
+        self._packet_times = np.unique(np.fromiter(_packet_times(path, capture), float))
         if len(self._packet_times) > 1:
             gaps = np.diff(self._packet_times)
             # The mean of the usual gaps: it leaves out pauses, and evens out rounded timestamps.
@@ -49,6 +57,35 @@ class Video:
         else:
             self.frame_interval = 1 / (rate if 0 < rate < 1000 else USUAL_FRAME_RATE)
         self.duration = self._end_of(self._packet_times.max(initial=0))
+        if self.duration > 3600 * MOST_HOURS:
+            raise InputError(f"{path}: is longer than the limit of {MOST_HOURS} hours.")
+
+    @property
+    def shortfall(self) -> str | None:
+        """A message if the file seems cut off. Sound headers too are often a little out."""
+        missing = self._header_duration - self.duration
+        if missing > 2 or missing > max(0.25, 0.2 * self._header_duration):
+            return (
+                f"{self.path}: only {self.duration:.1f} s can be decoded, of the "
+                f"{self._header_duration:.1f} s that its header gives."
+            )
+        return None
+
+    def measure(self) -> float:
+        """Settles `duration`, by decoding as little as it can."""
+        if self.duration > 2 * TAIL_SECONDS:
+            capture = _open_at_first_frame(self.path)
+            origin = _seconds(capture)
+            capture.set(cv2.CAP_PROP_POS_MSEC, 1000 * (self.duration - TAIL_SECONDS))
+            last = -np.inf
+            while capture.grab():
+                last = _seconds(capture) - origin
+            if abs(self._end_of(last) - self.duration) < self.frame_interval / 2:
+                self.duration = self._end_of(last)
+                return self.duration
+        for _ in self.frames_at(np.empty(0)):
+            pass
+        return self.duration
 
     def frames_at(self, times: np.ndarray) -> Iterator[tuple[np.ndarray, slice]]:
         """Yields each upright BGR frame that is on screen at some of the sorted `times`.
@@ -104,15 +141,27 @@ def _open_at_first_frame(path: PathLike) -> cv2.VideoCapture:
         raise InputError(f"{path}: no such file.")
     capture = _open(path)
     capture.set(cv2.CAP_PROP_ORIENTATION_AUTO, 1)
+    if capture.get(cv2.CAP_PROP_FRAME_WIDTH) * capture.get(cv2.CAP_PROP_FRAME_HEIGHT) > MOST_PIXELS:
+        raise InputError(f"{path}: has frames above the limit of {MOST_PIXELS:,} pixels.")
     if capture.get(cv2.CAP_PROP_FPS) == COVER_ART_RATE or not capture.grab():
         raise InputError(f"{path}: has no video that can be decoded.")
     return capture
 
 
-def _packet_times(path: PathLike) -> Iterator[float]:
-    capture = _open(path, cv2.CAP_PROP_FORMAT, -1)
-    while capture.grab():
-        yield _seconds(capture)
+def _size(capture: cv2.VideoCapture) -> tuple[int, int]:
+    height, width = capture.retrieve()[1].shape[:2]
+    return width, height
+
+
+def _packet_times(path: PathLike, decoder: cv2.VideoCapture) -> Iterator[float]:
+    packets = _open(path, cv2.CAP_PROP_FORMAT, -1)
+    rate, count = decoder.get(cv2.CAP_PROP_FPS), decoder.get(cv2.CAP_PROP_FRAME_COUNT)
+    if packets.get(cv2.CAP_PROP_FPS) != rate > 0:
+        # Of several video streams, OpenCV may list one and decode another.
+        yield from np.arange(min(count, 1e7)) / rate
+        return
+    while packets.grab():
+        yield _seconds(packets)
 
 
 def _seconds(capture: cv2.VideoCapture) -> float:

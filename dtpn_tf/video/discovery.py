@@ -4,13 +4,9 @@ import collections
 from collections.abc import Collection, Iterable, Mapping
 from pathlib import Path
 
+from dtpn_tf.annotations.ids import VIDEO_SUFFIXES, match_ids
 from dtpn_tf.errors import InputError, some_of
 from dtpn_tf.storage.files import PathLike
-
-VIDEO_SUFFIXES = frozenset(
-    {".3gp", ".asf", ".avi", ".flv", ".m2ts", ".m4v", ".mkv", ".mov", ".mp4", ".mpeg", ".mpg"}
-    | {".mts", ".mxf", ".ogv", ".ts", ".webm", ".wmv"}
-)
 
 
 def find_files(
@@ -43,26 +39,20 @@ def find_files(
     return found
 
 
-def match_files(
+def match_files(ids: Iterable[str], files: Mapping[str, Path], folder: PathLike) -> dict[str, Path]:
+    """Gives each labelled video its file, where it has one."""
+    ids = list(ids)
+    matched = match_ids(ids, files, folder)
+    return {video_id: files[matched[video_id]] for video_id in ids if video_id in matched}
+
+
+def need_files(
     ids: Iterable[str], files: Mapping[str, Path], folder: PathLike, kind: str = "video"
 ) -> dict[str, Path]:
-    """Gives each labelled video its file, or names those that have none or several."""
-    by_name = collections.defaultdict(list)
-    for file in files.values():
-        by_name[file.stem].append(file)
-    matched, missing = {}, []
-    for video_id in ids:
-        fitting = [files[video_id]] if video_id in files else by_name[video_id]
-        if len(fitting) > 1:
-            raise InputError(
-                f"The labels of '{video_id}' fit several files: {some_of(fitting)}. "
-                "Name the video by its path under the folder."
-            )
-        if fitting:
-            matched[video_id] = fitting[0]
-        else:
-            missing.append(video_id)
-    if missing:
+    """Like `match_files`, but names all the videos that have no file."""
+    ids = list(ids)
+    matched = match_files(ids, files, folder)
+    if missing := [video_id for video_id in ids if video_id not in matched]:
         raise InputError(f"{folder}: has no {kind} file for {some_of(missing)}.")
     return matched
 

@@ -11,6 +11,7 @@ PAPER_SCALES = (16, 32, 64, 128, 256)
 SNIPPET_FRAMES = 8
 GRID_RATE = 30
 HIGHEST_RATE = 1000
+MOST_STEPS = 10_000_000
 # Frames further apart than this many seconds no longer show how something moved.
 WIDEST_GAP = 0.2
 
@@ -61,6 +62,10 @@ class SteadySampling:
 
     def snippet_times(self, duration: float) -> np.ndarray:
         """Returns (steps, frames) seconds. At usual rates, neighbouring steps share a frame."""
+        if duration * self.rate > MOST_STEPS:
+            raise InputError(
+                f"{duration:.0f} s at {self} is more than the limit of {MOST_STEPS:,} steps."
+            )
         centres = (np.arange(max(round(duration * self.rate), 1)) + 0.5) / self.rate
         span = min(1 / self.rate, WIDEST_GAP * (self.frames - 1))
         return centres[:, None] + np.linspace(-0.5, 0.5, self.frames) * span

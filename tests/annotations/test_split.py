@@ -38,3 +38,13 @@ def test_a_held_out_part_leaves_every_class_in_training(seed):
 def test_an_empty_subset_names_those_that_exist():
     with pytest.raises(InputError, match=r"no video in subset 'training'.*test, train"):
         split_for_training(labels(["train", "test"]), None, None, 0)
+
+
+@pytest.mark.parametrize("seed", range(5))
+def test_a_group_stays_on_one_side(seed):
+    videos = {
+        f"v{i}": VideoLabels((Segment(0, 1, "a"),), group=f"mouse {i % 4}") for i in range(12)
+    }
+    parts = split_for_training(Annotations("f", videos), None, None, seed)
+    training, monitored = ({video.group for video in part.videos.values()} for part in parts)
+    assert (len(training), len(monitored), len(training | monitored)) == (3, 1, 4)

@@ -76,6 +76,35 @@ def test_extract_samples_as_train_does_and_the_crop_is_stored(dtpn, default_mode
     assert "does not fit its 128x32 frames" in dtpn(f"{detect} small.mp4")[2]
 
 
+def test_a_spreadsheet_is_inspected_and_its_results_come_back_as_labels(
+    dtpn, default_model, tmp_path
+):
+    rows = "Clip;From;To;Behaviour\nball_00.mp4;0;0,5;a\nball_00;1;2;a\nball_00;2;3;A\n"
+    (tmp_path / "l.csv").write_text(rows + "ball_01;6;9;a\nlost;1;2;a\n")
+    status, out, _ = dtpn("inspect --annotations l.csv --videos videos --output l.json")
+    assert status == 0
+    for text in ["3 videos", "'A', 'a'", "clipped: 1", "missing: 1 (lost)", "early: 1 (ball_00)"]:
+        assert text in out
+    assert read(tmp_path / "l.json")["database"]["ball_01"] == {
+        "subset": None,
+        "duration": 7,
+        "annotations": [{"segment": [6, 7], "label": "a"}],
+    }
+    assert "is also --annotations" in dtpn("inspect --annotations l.json --output l.json")[2]
+
+    detect = f"detect --model {default_model} videos/ball_05.mp4 --output"
+    assert dtpn(f"{detect} o.csv")[0] == dtpn(f"{detect} o.json --label_studio")[0] == 0
+    assert read(tmp_path / "o.json")[0]["data"]["video"].endswith("?d=videos/ball_05.mp4")
+    assert "mAP 100.00" in dtpn("evaluate --annotations o.csv --detections o.json --tiou 0.5")[1]
+
+
+def test_a_class_of_points_is_never_lost_silently(dtpn, no_long_work, tmp_path):
+    (tmp_path / "l.csv").write_text("video,start,end,label\nball_00,1,2,walk\nball_00,3,,peck\n")
+    status, _, err = dtpn("train --annotations l.csv --videos videos --model m")
+    assert status == 1
+    assert "peck would be lost whole" in err
+
+
 def test_one_bad_video_does_not_stop_the_others(dtpn, paper_model, tmp_path):
     (tmp_path / "bad.mp4").write_text("no video")
     status, _, err = dtpn(

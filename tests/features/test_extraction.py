@@ -55,7 +55,7 @@ def test_a_wrong_promise_of_length_does_not_reach_the_features(video, tmp_path, 
 def test_only_a_changed_file_or_changed_settings_are_redone(video, tmp_path):
     def frames_worked_on(*scales):
         extractor = NumberReader(PyramidSampling(scales))
-        extract_missing(extractor, {"v": video}, tmp_path / "features")
+        extract_missing(extractor, {"v": video}, {}, tmp_path / "features")
         return len(extractor.seen)
 
     assert [frames_worked_on(16), frames_worked_on(16)] == [128, 0]

@@ -1,7 +1,7 @@
 import pytest
 
 from dtpn_tf.errors import InputError
-from dtpn_tf.video.discovery import find_files, match_files
+from dtpn_tf.video.discovery import find_files, match_files, need_files
 
 
 def touch(folder, *names):
@@ -19,7 +19,7 @@ def test_a_label_that_fits_two_files_names_both(tmp_path):
     touch(tmp_path, "a/one.mp4", "b/one.mp4")
     files = find_files([tmp_path])
     assert match_files(["b/one"], files, tmp_path) == {"b/one": tmp_path / "b/one.mp4"}
-    with pytest.raises(InputError, match=r"a.one\.mp4.*b.one\.mp4"):
+    with pytest.raises(InputError, match="a/one, b/one"):
         match_files(["one"], files, tmp_path)
 
 
@@ -32,4 +32,19 @@ def test_two_files_never_share_an_id(tmp_path):
 def test_all_missing_videos_are_named_at_once(tmp_path):
     touch(tmp_path, "one.mp4")
     with pytest.raises(InputError, match="no video file for two, three"):
-        match_files(["one", "two", "three"], find_files([tmp_path]), tmp_path)
+        need_files(["one", "two", "three"], find_files([tmp_path]), tmp_path)
+
+
+@pytest.mark.parametrize(
+    ("label", "file"),
+    [("Ab-1", "v_Ab-1.mp4"), ("raw/clip", "clip.mp4"), ("caf\u00e9 1.b", "cafe\u0301 1.b.mov")],
+)
+def test_prefixes_folders_and_accents_need_not_agree(tmp_path, label, file):
+    touch(tmp_path, file, "other.mp4")
+    assert need_files([label], find_files([tmp_path]), tmp_path) == {label: tmp_path / file}
+
+
+def test_one_file_never_serves_two_videos(tmp_path):
+    touch(tmp_path, "a/one.mp4")
+    with pytest.raises(InputError, match="fits several videos: a/one, b/one"):
+        match_files(["a/one", "b/one"], find_files([tmp_path]), tmp_path)

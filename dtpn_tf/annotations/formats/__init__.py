@@ -1,0 +1,1 @@
+"""One reader, and where the project writes it one writer, for each format."""
