@@ -5,6 +5,7 @@ from pathlib import Path
 
 from dtpn_tf.annotations.formats.activitynet import write_annotations
 from dtpn_tf.annotations.results import write_detections
+from dtpn_tf.errors import InputError
 from dtpn_tf.evaluation.scores import THUMOS_TIOU, Scores
 from dtpn_tf.jobs.demo_videos import Scene, draw_videos
 from dtpn_tf.jobs.evaluation import evaluate
@@ -17,6 +18,8 @@ log = logging.getLogger(__name__)
 def demo(output: PathLike) -> Scores:
     """Fills `output` with videos, labels, a model and detections. Scores the unseen videos."""
     videos, labels_file = Path(output, "videos"), Path(output, "annotations.json")
+    if any(Path(output).glob("[!.]*")) and not (videos / "ball_00.mp4").exists():
+        raise InputError(f"{output}: holds files that are not the demo's. Choose another --output.")
     log.info("Drawing videos.")
     labels = draw_videos(videos, {"training": 20, "validation": 6}, Scene())
     write_annotations(labels_file, labels)

@@ -131,6 +131,7 @@ def test_one_bad_video_does_not_stop_the_others(dtpn, paper_model, tmp_path):
         ("train --annotations labels.json --videos videos --model m --epochs 3", "--epochs is not"),
         ("train --annotations labels.json --videos videos --model m --crop 1,2", "--crop takes"),
         ("train --seed soon", "--seed"),
+        ("demo --output videos", "not the demo's"),
         ("trian", "Did you mean train?"),
         ("export --model m", "needs --output"),
         ("detect --model videos --output o.json videos", "videos: is not a finished model"),

@@ -8,6 +8,8 @@ import pytest
 import tensorflow as tf
 from tensorboard.backend.event_processing.event_accumulator import EventAccumulator
 
+from dtpn_tf.detection.dense.detector import DenseDetector
+from dtpn_tf.detection.dense.settings import DenseSettings
 from dtpn_tf.detection.examples import Example
 from dtpn_tf.detection.paper.detector import PaperDetector
 from dtpn_tf.detection.paper.settings import PaperSettings
@@ -17,7 +19,7 @@ from dtpn_tf.training.loop import device_strategy, fit
 from tests.helpers import make_record
 
 
-def make_task(folder, epochs=4):
+def make_task(folder, preset="paper"):
     random = np.random.default_rng(0)
     examples = [
         Example.of(
@@ -27,7 +29,11 @@ def make_task(folder, epochs=4):
         )
         for i in range(6)
     ]
-    detector = PaperDetector(PaperSettings(scales=(16,), epochs=epochs), channels=6, classes=2)
+    if preset == "paper":
+        detector = PaperDetector(PaperSettings(scales=(16,), epochs=4), channels=6, classes=2)
+    else:
+        settings = DenseSettings(None, 8, levels=2, crop_length=64, batch_size=4, steps=20, width=8)
+        detector = DenseDetector(settings, channels=6, classes=2)
     return detector.task(examples, detector.build_network, seed=0)
 
 
@@ -67,7 +73,9 @@ def test_tensorboard_gets_losses_rate_and_scores(task, tmp_path):
     np.testing.assert_allclose(rates, [1e-4, 1e-4, 1e-5, 1e-5])
 
 
-def test_mixed_precision_learns_and_keeps_losses_and_times_in_float32(task, tmp_path):
+@pytest.mark.parametrize("preset", ["paper", "default"])
+def test_mixed_precision_learns_and_keeps_losses_and_times_in_float32(preset, tmp_path):
+    task = make_task(tmp_path, preset)
     before = sum(task.losses(task.build_network(), task.batch_at(0)).values())
     network = fit(task, tmp_path, 0, unmonitored, policy="mixed_float16")
     losses = task.losses(network, task.batch_at(0))
@@ -99,6 +107,13 @@ strategies = tf.distribute.get_strategy(), tf.distribute.MirroredStrategy(["CPU:
 one, two = (fit(task, folder / str(id(s)), 0, unmonitored, s, "float32") for s in strategies)
 for first, second in zip(one.get_weights(), two.get_weights(), strict=True):
     np.testing.assert_allclose(first, second, atol=2e-5)
+
+# The default detector draws its noise on each device, so here the copies must only stay as one.
+task = make_task(folder, "default")
+network = fit(task, folder / "default", 0, unmonitored, strategies[1], "mixed_float16")
+assert np.abs(network.get_layer("classes").bias.numpy() + 4).min() > 0.01
+for weight in network.weights:
+    np.testing.assert_array_equal(*strategies[1].experimental_local_results(weight.value))
 """
 
 
