@@ -15,8 +15,10 @@ RATER_FIELD = re.compile(
 SUBJECT_FIELD = re.compile(r"(subject|animal|individual)(id|name)?")
 
 
-def is_selected(row: Row, options: LabelOptions) -> bool:
-    return all(row.fields.get(column_key(key)) in values for key, values in options.where.items())
+def matching(rows: Sequence[Row], options: LabelOptions) -> list[Row]:
+    """The rows that --where keeps."""
+    wanted = [(column_key(column), set(values)) for column, values in options.where.items()]
+    return [row for row in rows if all(row.fields.get(key) in values for key, values in wanted)]
 
 
 def select(rows: Sequence[Row], options: LabelOptions, source: object) -> Sequence[Row]:
@@ -30,8 +32,7 @@ def select(rows: Sequence[Row], options: LabelOptions, source: object) -> Sequen
                 f"Its values: {some_of(sorted(present), 10)}" if present else "It has no such field"
             )
             raise InputError(f"{source}: no row has {column}={absent[0]}. {known}.")
-    wanted = [(column_key(column), set(values)) for column, values in options.where.items()]
-    return [row for row in rows if all(row.fields.get(key) in values for key, values in wanted)]
+    return matching(rows, options)
 
 
 def check_sources(rows: Sequence[Row], ids: Mapping[str, str], source: object) -> list[str]:

@@ -26,12 +26,3 @@ class Standardise(layers.Layer):
 def stretch(level: KerasTensor, factor: int) -> KerasTensor:
     """Repeats each cell of (batch, cells, channels), to line up with a finer level."""
     return level if factor == 1 else ops.repeat(level, factor, axis=1)
-
-
-def contexts_of(
-    levels: list[KerasTensor], index: int, contexts: tuple[str, ...]
-) -> list[KerasTensor]:
-    """A level's local context (the next level up) and global one (the top), cell by cell."""
-    top = len(levels) - 1
-    sources = {"local": min(index + 1, top), "global": top}
-    return [stretch(levels[sources[name]], 2 ** (sources[name] - index)) for name in contexts]

@@ -10,7 +10,7 @@ from dtpn_tf.annotations.formats.table import read_table
 from dtpn_tf.annotations.formats.times import parse_time
 from dtpn_tf.annotations.options import LabelOptions
 from dtpn_tf.annotations.rows import Reading, Row, column_key
-from dtpn_tf.annotations.selection import is_selected
+from dtpn_tf.annotations.selection import matching
 from dtpn_tf.errors import InputError, some_of
 
 KEPT_FIELDS = ("behaviortype", "status", "modifiers", "totallength")
@@ -43,8 +43,7 @@ def read_boris(grid: Grid, path: Path, options: LabelOptions, measure: Measure) 
         observations[row.fields.get("observationid")].append(row)
     reading = Reading()
     for group in observations.values():
-        wanted = any(is_selected(row, options) for row in group)
-        reading.rows += _by_video(group, path, measure) if wanted else group
+        reading.rows += _by_video(group, path, measure) if matching(group, options) else group
     return reading
 
 

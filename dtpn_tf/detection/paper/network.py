@@ -4,7 +4,7 @@ import keras
 import numpy as np
 from keras import KerasTensor, layers, ops
 
-from dtpn_tf.detection.layers import Standardise, contexts_of
+from dtpn_tf.detection.layers import Standardise, stretch
 from dtpn_tf.detection.paper.anchors import LEVEL_CELLS
 from dtpn_tf.detection.paper.settings import PaperSettings
 
@@ -26,7 +26,7 @@ def build_network(settings: PaperSettings, channels: int, classes: int) -> keras
 
     head = layers.Conv1D(3 + classes, 1, kernel_initializer="zeros", name="head")
     predictions = [
-        head(_join([level, *contexts_of(levels, i, settings.contexts)], f"with_context_{i}"))
+        head(_join([level, *_contexts_of(levels, i, settings.contexts)], f"with_context_{i}"))
         for i, level in enumerate(levels)
     ]
     outputs = ops.cast(ops.concatenate(predictions, axis=1), "float32")
@@ -57,6 +57,15 @@ def _pooling_branch(inputs: list[KerasTensor]) -> list[KerasTensor]:
     for i in range(1, len(LEVEL_CELLS)):
         levels.append(layers.MaxPooling1D(2, name=f"pool_level_{i}")(levels[-1]))
     return levels
+
+
+def _contexts_of(
+    levels: list[KerasTensor], index: int, contexts: tuple[str, ...]
+) -> list[KerasTensor]:
+    """A level's local context (the next level up) and global one (the top), cell by cell."""
+    top = len(levels) - 1
+    sources = {"local": min(index + 1, top), "global": top}
+    return [stretch(levels[sources[name]], 2 ** (sources[name] - index)) for name in contexts]
 
 
 def _convolve(x: KerasTensor, width: int, kernel: int, stride: int, name: str) -> KerasTensor:
