@@ -1,10 +1,14 @@
 """Running dtpn as a user does, and measuring the run."""
 
+import contextlib
+import io
 import os
 import subprocess
 import sys
 import time
 from typing import NamedTuple
+
+from dtpn_tf.cli.main import main
 
 
 class Cost(NamedTuple):
@@ -14,11 +18,24 @@ class Cost(NamedTuple):
 
 def dtpn(command: str, *paths: object, **flags: object) -> Cost:
     """Runs one command in a process of its own. Needs Linux, for the peak memory."""
-    arguments = [f"--{name}={value}" for name, value in flags.items()] + list(map(str, paths))
+    arguments = _arguments(command, paths, flags)
     start = time.perf_counter()
-    line = [sys.executable, "-m", "dtpn_tf", command, *arguments]
+    line = [sys.executable, "-m", "dtpn_tf", *arguments]
     process = subprocess.Popen(line, stdout=subprocess.DEVNULL)
     _, status, usage = os.wait4(process.pid, 0)
     if status:
-        sys.exit(f"Failed: dtpn {command} {' '.join(arguments)}")
+        sys.exit(f"Failed: dtpn {' '.join(arguments)}")
     return Cost(time.perf_counter() - start, usage.ru_maxrss * 1024 / 1e9)
+
+
+def dtpn_here(command: str, *paths: object, **flags: object) -> None:
+    """Runs one command in this process, which saves loading TensorFlow each time."""
+    arguments = _arguments(command, paths, flags)
+    with contextlib.redirect_stdout(io.StringIO()):
+        if main(arguments):
+            sys.exit(f"Failed: dtpn {' '.join(arguments)}")
+
+
+def _arguments(command: str, paths: tuple, flags: dict[str, object]) -> list[str]:
+    given = [f"--{name}={value}" for name, value in flags.items() if value is not None]
+    return [*command.split(), *given, *map(str, paths)]

@@ -13,7 +13,7 @@ from dtpn_tf.errors import InputError
 if TYPE_CHECKING:
     from dtpn_tf.annotations.labels import Annotations
 
-NAMES = [field.name for field in dataclasses.fields(LabelOptions)]
+NAMES = [*(field.name for field in dataclasses.fields(LabelOptions)), "skip_missing"]
 
 
 def define(flags: options.Flags, about: str = "The label file, in any format.") -> None:
@@ -31,6 +31,7 @@ def define(flags: options.Flags, about: str = "The label file, in any format.") 
     options.number(flags, "point_seconds", "Make each point event a span this long, around it.")
     options.text(flags, "labelled", "A table of video, start, end: the ranges that were watched.")
     options.switch(flags, "skip_bad_rows", "Leave out the rows that would be refused.")
+    options.switch(flags, "skip_missing", "Leave out the labelled videos that have no file.")
 
 
 def read(flags: options.Flags, keep_empty: bool = False) -> "Annotations | None":
@@ -45,7 +46,8 @@ def read(flags: options.Flags, keep_empty: bool = False) -> "Annotations | None"
     given["where"] = {}
     for column, value in _pairs("where", flags.where):
         given["where"].setdefault(column, []).append(value)
-    return read_labels(flags.annotations, flags.videos, keep_empty=keep_empty, **given)
+    folder = flags.videos or options.given(flags).get("features")
+    return read_labels(flags.annotations, folder, keep_empty=keep_empty, **given)
 
 
 def job_arguments(flags: options.Flags, keep_empty: bool = False) -> dict[str, Any]:

@@ -9,8 +9,6 @@ import numpy as np
 from dtpn_tf.errors import InputError
 from dtpn_tf.features.rows import Timing, blocks_by_reading
 
-NPY_SUFFIX = ".npy"
-
 
 class NpyFeatures:
     def __init__(self, path: Path, timing: Timing, duration: float | None) -> None:

@@ -18,7 +18,6 @@ from dtpn_tf.storage.files import PathLike, replacing
 from dtpn_tf.storage.manifest import Format
 
 RECORD_FORMAT = Format("dtpn-tf feature record", 1)
-RECORD_SUFFIX = ".tfrecord"
 STORED_TYPE = np.dtype("<f2")
 BLOCK_ROWS = 64
 # TFRecord puts a length and its checksum before each entry, and a checksum after it.

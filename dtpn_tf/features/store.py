@@ -9,13 +9,19 @@ from pathlib import Path
 from dtpn_tf.errors import InputError
 from dtpn_tf.features.batch import skipping_failures
 from dtpn_tf.features.extraction import Extractor
-from dtpn_tf.features.npy import NPY_SUFFIX, NpyFeatures
-from dtpn_tf.features.records import RECORD_SUFFIX, FeatureRecord
+from dtpn_tf.features.npy import NpyFeatures
+from dtpn_tf.features.records import FeatureRecord
 from dtpn_tf.features.rows import Features, Timing
 from dtpn_tf.features.spec import FeatureSpec
 from dtpn_tf.progress import progress_bar
 from dtpn_tf.storage.files import PathLike, cache_folder, path_under
-from dtpn_tf.video.discovery import find_files, need_files
+from dtpn_tf.video.discovery import (
+    FEATURE_SUFFIXES,
+    NPY_SUFFIX,
+    RECORD_SUFFIX,
+    find_files,
+    need_files,
+)
 
 log = logging.getLogger(__name__)
 
@@ -31,7 +37,7 @@ def open_features(
     Records know their own timing and duration; only .npy files need to be told. With `failures`,
     a damaged file is noted there and left out.
     """
-    files = find_files([folder], {RECORD_SUFFIX, NPY_SUFFIX}, "feature")
+    files = find_files([folder], FEATURE_SUFFIXES, "feature")
     if durations is not None:
         files = need_files(durations, files, folder, "feature")
 

@@ -5,22 +5,29 @@ import functools
 import logging
 from typing import Any
 
-from dtpn_tf.annotations.ids import ids_of
+from dtpn_tf.annotations.ids import VIDEO_SUFFIXES, ids_of
 from dtpn_tf.annotations.labels import Annotations
 from dtpn_tf.annotations.options import LabelOptions
 from dtpn_tf.annotations.reading import read_annotations
+from dtpn_tf.errors import InputError, some_of
 from dtpn_tf.storage.files import PathLike
-from dtpn_tf.video.discovery import find_files, match_files
+from dtpn_tf.video.discovery import FEATURE_SUFFIXES, find_files, match_files
 
 log = logging.getLogger(__name__)
 
 
 def read_labels(
-    path: PathLike, videos: PathLike | None = None, *, keep_empty: bool = False, **options: Any
+    path: PathLike,
+    videos: PathLike | None = None,
+    *,
+    keep_empty: bool = False,
+    skip_missing: bool = False,
+    **options: Any,
 ) -> Annotations:
     """Reads a label file. The options are those of `LabelOptions`.
 
-    `videos` is needed only where a BORIS observation runs on across several.
+    `videos` is needed where a BORIS observation runs on across several, and for `skip_missing`,
+    which keeps only the videos that have a file there. For that, a folder of features serves too.
     """
     files = functools.cache(lambda: find_files([videos] if videos else []))
 
@@ -31,7 +38,8 @@ def read_labels(
         found = match_files(ids_of([name]).values(), files(), videos or "")
         return next((Video(file).measure() for file in found.values()), None)
 
-    return read_annotations(path, LabelOptions(**options), measure, keep_empty)
+    labels = read_annotations(path, LabelOptions(**options), measure, keep_empty)
+    return _without_missing(labels, videos) if skip_missing else labels
 
 
 def as_annotations(
@@ -47,3 +55,16 @@ def told(labels: Annotations) -> Annotations:
     for note in labels.notes:
         log.warning("%s: %s", labels.source, note)
     return dataclasses.replace(labels, notes=())
+
+
+def _without_missing(labels: Annotations, folder: PathLike | None) -> Annotations:
+    if folder is None:
+        raise InputError("--skip_missing needs --videos or --features.")
+    files = find_files([folder], VIDEO_SUFFIXES | FEATURE_SUFFIXES, "video or feature")
+    present = match_files(labels.videos, files, folder)
+    if not present:
+        raise InputError(f"{folder}: has no file for any video of {labels.source}.")
+    missing = [name for name in labels.videos if name not in present]
+    note = f"Videos left out, having no file in {folder}: {len(missing)} ({some_of(missing)})."
+    notes = (*labels.notes, note) if missing else labels.notes
+    return dataclasses.replace(labels.only(list(present)), notes=notes)

@@ -8,6 +8,9 @@ from dtpn_tf.annotations.ids import VIDEO_SUFFIXES, match_ids
 from dtpn_tf.errors import InputError, some_of
 from dtpn_tf.storage.files import PathLike
 
+RECORD_SUFFIX, NPY_SUFFIX = ".tfrecord", ".npy"
+FEATURE_SUFFIXES = frozenset({RECORD_SUFFIX, NPY_SUFFIX})
+
 
 def find_files(
     paths: Iterable[PathLike], suffixes: Collection[str] = VIDEO_SUFFIXES, kind: str = "video"
