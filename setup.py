@@ -10,14 +10,17 @@ setup(
     long_description_content_type="text/markdown",
     python_requires=">=3.11",
     packages=find_packages(include=["dtpn_tf*"]),
-    package_data={"dtpn_tf": ["py.typed"]},
+    package_data={"dtpn_tf": ["py.typed"], "dtpn_tf.report": ["templates/*"]},
     install_requires=[
         "absl-py>=2.1",
         # LiteRT has no wheel for Intel Macs, where the TensorFlow graph takes its place.
         'ai-edge-litert>=1.2; platform_system != "Darwin" or platform_machine != "x86_64"',
+        "av>=19",
         "beautifulsoup4>=4.12",
         "huggingface-hub>=0.30",
+        "jinja2>=3.1",
         "keras>=3.15,<3.16",
+        "matplotlib>=3.8",
         "numpy>=1.26",
         "opencv-python-headless>=4.11",
         "openpyxl>=3.1",
@@ -29,7 +32,7 @@ setup(
     ],
     extras_require={
         "gpu": ["tensorflow[and-cuda]"],
-        "test": ["hypothesis>=6.100", "pytest>=8"],
+        "test": ["hypothesis>=6.100", "playwright>=1.45", "pytest>=8"],
         "lint": ["import-linter>=2.1", "mypy>=1.15", "ruff>=0.11"],
     },
     entry_points={"console_scripts": ["dtpn = dtpn_tf.cli.main:main"]},

@@ -10,6 +10,7 @@ if TYPE_CHECKING:
     from dtpn_tf.jobs.extraction import extract
     from dtpn_tf.jobs.inspection import inspect
     from dtpn_tf.jobs.labels import read_labels
+    from dtpn_tf.jobs.report import write_report
     from dtpn_tf.jobs.training import train
     from dtpn_tf.segments.events import Detection
 
@@ -22,6 +23,7 @@ __all__ = [
     "inspect",
     "read_labels",
     "train",
+    "write_report",
 ]
 
 # Loaded on first use, since TensorFlow takes seconds to import.
@@ -34,6 +36,7 @@ _MODULES = {
     "inspect": "jobs.inspection",
     "read_labels": "jobs.labels",
     "train": "jobs.training",
+    "write_report": "jobs.report",
 }
 
 

@@ -10,7 +10,7 @@ import numpy as np
 from absl import app, flags
 
 from dtpn_tf import evaluate
-from dtpn_tf.evaluation.scores import ACTIVITYNET_TIOU, THUMOS_TIOU
+from dtpn_tf.evaluation.protocols import ACTIVITYNET_TIOU, THUMOS_TIOU
 from experiments.commands import dtpn
 
 ROWS = ["lips/features", "lips/videos", "workout/videos", "falls/videos"]

@@ -11,7 +11,7 @@ import numpy as np
 
 from dtpn_tf import evaluate, train
 from dtpn_tf.annotations.labels import Annotations, VideoLabels
-from dtpn_tf.evaluation.scores import THUMOS_TIOU
+from dtpn_tf.evaluation.protocols import THUMOS_TIOU
 from dtpn_tf.segments.events import Segment
 
 RATE, ROWS = 25, 30_000

@@ -10,7 +10,7 @@ from absl import app, flags
 
 from dtpn_tf.annotations.formats.activitynet import write_annotations
 from dtpn_tf.annotations.results import read_detections
-from dtpn_tf.evaluation.thresholds import event_f1
+from dtpn_tf.evaluation.scores import score
 from dtpn_tf.jobs.demo_videos import Scene, draw_videos
 from experiments.commands import dtpn
 
@@ -29,7 +29,7 @@ def main(_: list[str]) -> None:
     test = labels.subset("test")
     events = [segment for video in test.videos.values() for segment in video.segments]
     share = sum(end - start for start, end, _ in events) / (SCENE.seconds * len(test.videos))
-    f1 = event_f1(test, read_detections(folder / "found.json"))
+    f1 = score(test, read_detections(folder / "found.json").detections).events.f1
     print(f"Generated data: {len(events)} test events, {share:.1%} of the time. F1 {f1:.3f}")
 
 

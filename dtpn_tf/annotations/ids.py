@@ -42,21 +42,36 @@ def match_ids(wanted: Iterable[str], offered: Iterable[str], source: object) -> 
     return {_closest(other, ids, source): other for other, ids in claims.items()}
 
 
+def alike_ids(ids: Iterable[str], others: Iterable[str]) -> list[str]:
+    """The ids that may mean one of `others`. Where several may, all are taken."""
+    by_name = collections.defaultdict(list)
+    for other in others:
+        by_name[_last(clean_text(other)).removeprefix("v_")].append(other)
+    return [
+        video_id
+        for video_id in ids
+        if any(
+            _agreement(video_id, other) >= 0
+            for other in by_name[_last(clean_text(video_id)).removeprefix("v_")]
+        )
+    ]
+
+
+def _agreement(first: str, second: str) -> int:
+    """How many folders two ids share, or -1 if they differ in one."""
+    folders = (clean_text(name).split("/")[-2::-1] for name in (first, second))
+    same = [mine == theirs for mine, theirs in zip(*folders, strict=False)]
+    return len(same) if all(same) else -1
+
+
 def _closest(video_id: str, fitting: list[str], source: object) -> str:
     """Of ids with the same name, the one whose folders agree best."""
     if len(fitting) == 1:
         return fitting[0]
     if video_id in fitting:
         return video_id
-    folders = clean_text(video_id).split("/")[-2::-1]
-
-    def agreement(other: str) -> int:
-        pairs = zip(folders, clean_text(other).split("/")[-2::-1], strict=False)
-        same = [mine == theirs for mine, theirs in pairs]
-        return len(same) if all(same) else -1
-
-    most = max(map(agreement, fitting))
-    best = [other for other in fitting if agreement(other) == most]
+    most = max(_agreement(video_id, other) for other in fitting)
+    best = [other for other in fitting if _agreement(video_id, other) == most]
     if len(best) > 1:
         raise InputError(
             f"{source}: '{video_id}' fits several videos: {some_of(best)}. "

@@ -4,7 +4,6 @@ import collections
 import concurrent.futures
 import importlib.util
 import itertools
-import os
 import queue
 from collections.abc import Callable, Iterable, Iterator
 from typing import TypeVar
@@ -16,6 +15,7 @@ import tensorflow as tf
 from dtpn_tf.backbones.catalog import Backbone
 from dtpn_tf.backbones.networks import Networks, build_networks
 from dtpn_tf.backbones.precision import device_policy, has_gpu, precision
+from dtpn_tf.batch import usable_cores
 from dtpn_tf.storage.arrays import read_arrays, write_arrays
 from dtpn_tf.storage.files import cache_folder
 from dtpn_tf.video.sampling import Sampling
@@ -92,11 +92,6 @@ def lite_runners(backbone: Backbone, sampling: Sampling) -> list[Runner]:
         Runner(_first_free([_interpreter(stage) for _ in range(cores)]), 1, cores)
         for stage in stages
     ]
-
-
-def usable_cores() -> int:
-    """A cluster job may be allowed only some of the machine's cores."""
-    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
 
 
 def _first_free(copies: Iterable[Callable]) -> Callable[[np.ndarray], np.ndarray]:

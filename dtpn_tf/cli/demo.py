@@ -1,4 +1,4 @@
-"""Draw a small labelled set of videos, train on most of them, and score the rest.
+"""Draw a small labelled set of videos, train on most of them, and report on the rest.
 
 example: dtpn demo
 """
@@ -19,7 +19,9 @@ def run(flags: options.Flags, paths: list[str]) -> int:
     from dtpn_tf.jobs.demo import demo
 
     scores = demo(flags.output)
-    print(f"On drawn videos that the model did not learn from:\n{summary(scores)}\n")
-    for name in ("videos", "annotations.json", "model", "detections.json"):
-        print(Path(flags.output, name))
+    print(
+        f"On drawn videos that the model did not learn from:\n{summary(scores, scores.to_json())}"
+    )
+    print(f"\nThe videos, labels, model and detections are in {flags.output}")
+    print(f"Open {Path(flags.output, 'report', 'index.html').absolute().as_uri()}")
     return 0

@@ -31,6 +31,7 @@ def define(flags: options.Flags) -> None:
 
 def run(flags: options.Flags, paths: list[str]) -> int:
     from dtpn_tf.annotations.results import check_results_path
+    from dtpn_tf.jobs.labels import told
 
     videos = [*paths, flags.videos] if flags.videos else paths
     if bool(videos) == bool(flags.features):
@@ -43,6 +44,7 @@ def run(flags: options.Flags, paths: list[str]) -> int:
     check_results_path(flags.output)
     durations = None
     if listed := labels.read(flags):
+        listed = told(listed) if flags.skip_missing else listed
         listed = listed.subset(flags.subset) if flags.subset else listed
         durations = {video_id: video.duration for video_id, video in listed.videos.items()}
 
@@ -54,7 +56,9 @@ def run(flags: options.Flags, paths: list[str]) -> int:
     if videos:
         results = detector.detect_videos(videos, durations)
     else:
-        results = detector.detect_stored(flags.features, durations, timing if timing.step else None)
+        results = detector.detect_stored(
+            flags.features, durations, timing if flags.feature_stride else None
+        )
     written = results.write(flags.output, flags.label_studio)
     for video_id, detections in results.detections.items():
         print(event_list(video_id, detections))

@@ -5,12 +5,12 @@ example: dtpn inspect --annotations labels.xlsx --videos videos/
 
 import collections
 import statistics
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
 from dtpn_tf.cli import labels as label_flags
 from dtpn_tf.cli import options
-from dtpn_tf.cli.text import printable
+from dtpn_tf.cli.text import printable, table
 
 if TYPE_CHECKING:
     from dtpn_tf.annotations.labels import Annotations
@@ -42,7 +42,7 @@ def run(flags: options.Flags, paths: list[str]) -> int:
             )
             for name, video in found.videos.items()
         ]
-        print(*_table([("video", "seconds", "size", "frames a second"), *rows]), sep="\n")
+        print(*table([("video", "seconds", "size", "frames a second"), *rows]), sep="\n")
     problems = [*found.labels.notes, *found.failures.values()]
     print("", *(f"- {printable(line)}" for line in problems or ["No problems found."]), sep="\n")
     if flags.output:
@@ -73,11 +73,4 @@ def _summary(labels: "Annotations") -> Iterator[str]:
         (label, str(len(each)), *(f"{measure(each):.2f}" for measure in measures))
         for label, each in sorted(lengths.items())
     ]
-    yield from _table([("class", "segments", "shortest", "median", "longest", "total s"), *rows])
-
-
-def _table(rows: Sequence[Sequence[str]]) -> Iterator[str]:
-    widths = [min(max(map(len, column)), 60) for column in zip(*rows, strict=True)]
-    for name, *values in rows:
-        cells = [value.rjust(width) for value, width in zip(values, widths[1:], strict=True)]
-        yield "  ".join([printable(name).ljust(widths[0]), *cells])
+    yield from table([("class", "segments", "shortest", "median", "longest", "total s"), *rows])

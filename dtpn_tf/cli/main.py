@@ -26,6 +26,7 @@ COMMANDS = {
     "train": "train a detector",
     "detect": "find events in videos",
     "evaluate": "score detections against labels",
+    "report": "write a page to watch detections on, and summaries",
     "export": "write a model as a TensorFlow SavedModel",
 }
 HELP_FLAGS = {"-h", "--help"}

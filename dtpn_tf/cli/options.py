@@ -52,4 +52,14 @@ def define_extraction(flags: Flags) -> None:
 def define_feature_timing(flags: Flags) -> None:
     number(flags, "feature_stride", ".npy: frames between rows. (default: rows span the video)")
     number(flags, "feature_window", ".npy: frames that each row was made from. (default: stride)")
-    number(flags, "feature_fps", ".npy: the frame rate that stride and window count in.")
+    number(flags, "feature_fps", ".npy: the frame rate. (default: from each video's duration)")
+
+
+def define_scoring(flags: Flags) -> None:
+    text(flags, "detections", "The file that detect wrote.")
+    text(flags, "subset", "The subset to score. (default: validation)")
+    text(flags, "protocol", "activitynet (tIoU 0.5 to 0.95) or thumos (0.3 to 0.7).", "activitynet")
+    several(flags, "tiou", "Overlap thresholds, in place of the protocol's.", float)
+    several(flags, "exclude", "Video ids not to score, or a .txt or .json file that lists them.")
+    number(flags, "threshold", "The score from which detections are events. (default: as marked)")
+    switch(flags, "intervals", "Add 95% bootstrap intervals over the videos.")

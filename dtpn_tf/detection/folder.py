@@ -28,6 +28,7 @@ class Model:
     Attributes:
         features: how its features are made; None, like `backbone`, if another tool made them.
         thresholds: by class, the score from which a detection is confident.
+        threshold_videos: the videos whose labels chose those scores.
     """
 
     preset: str
@@ -38,6 +39,7 @@ class Model:
     backbone: Backbone | None
     timing: Timing
     thresholds: dict[str, float]
+    threshold_videos: list[str] = dataclasses.field(default_factory=list)
 
     def __post_init__(self) -> None:
         shape = self.channels, len(self.classes)
@@ -75,6 +77,7 @@ class Model:
                 find_backbone(Path(folder, BACKBONE_NAME)) if spec else None,
                 Timing(**content["timing"]),
                 {label: float(content["thresholds"][label]) for label in content["classes"]},
+                list(content.get("threshold_videos", ())),
             )
         except (KeyError, TypeError, ValueError) as error:
             raise InputError(f"{manifest}: is damaged ({error!r}).") from error

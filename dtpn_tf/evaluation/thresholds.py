@@ -5,11 +5,10 @@ from collections.abc import Mapping, Sequence
 import numpy as np
 
 from dtpn_tf.annotations.labels import Annotations
-from dtpn_tf.evaluation.precision import match
-from dtpn_tf.evaluation.scores import tables
+from dtpn_tf.evaluation.precision import HIT_IOU, match
+from dtpn_tf.evaluation.table import compare
 from dtpn_tf.segments.events import Detection
 
-HIT_IOU = 0.5
 # With fewer true segments, a class's own best threshold is mostly luck.
 SEGMENTS_FOR_OWN_THRESHOLD = 30
 UNTUNED_THRESHOLD = 0.35
@@ -19,24 +18,16 @@ def choose_thresholds(
     annotations: Annotations, results: Mapping[str, Sequence[Detection]], classes: Sequence[str]
 ) -> dict[str, float]:
     """The thresholds with the best F1 on these videos: one shared, and one for each large class."""
-    ranked, truth = tables(annotations, results)
+    comparison = compare(annotations, results)
+    ranked, truth = comparison.found, comparison.truth
     hits = match(ranked, truth, [HIT_IOU])[0] >= 0
     shared = _best_threshold(ranked.scores, hits, len(truth)) or UNTUNED_THRESHOLD
     thresholds = dict.fromkeys(classes, shared)
-    for number, label in enumerate(annotations.classes):
+    for number, label in enumerate(comparison.classes):
         own, segments = ranked.labels == number, int((truth.labels == number).sum())
         if segments >= SEGMENTS_FOR_OWN_THRESHOLD and label in thresholds:
             thresholds[label] = _best_threshold(ranked.scores[own], hits[own], segments) or shared
     return thresholds
-
-
-def event_f1(annotations: Annotations, results: Mapping[str, Sequence[Detection]]) -> float:
-    """The F1 of the confident events."""
-    confident = {name: [row for row in rows if row.confident] for name, rows in results.items()}
-    ranked, truth = tables(annotations, confident)
-    return (
-        2 * float((match(ranked, truth, [HIT_IOU]) >= 0).sum()) / max(len(ranked) + len(truth), 1)
-    )
 
 
 def _best_threshold(scores: np.ndarray, hits: np.ndarray, segments: int) -> float | None:

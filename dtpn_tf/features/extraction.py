@@ -14,7 +14,7 @@ from dtpn_tf.backbones.runtime import Runner, make_runners
 from dtpn_tf.errors import InputError
 from dtpn_tf.features.records import STORED_TYPE, FeatureRecord, write_record
 from dtpn_tf.features.spec import FeatureSpec
-from dtpn_tf.storage.files import scratch_file
+from dtpn_tf.storage.files import file_stamp, scratch_file
 from dtpn_tf.video.decoding import Video
 from dtpn_tf.video.resizing import Crop, prepare_frame
 from dtpn_tf.video.sampling import Sampling
@@ -35,7 +35,7 @@ class Extractor:
 
     def finished(self, video_path: Path, record_path: Path) -> FeatureRecord | None:
         """The record, if it is whole and was made this way from the file as it is now."""
-        source = _stamp(video_path)
+        source = file_stamp(video_path)
         try:
             record = FeatureRecord(record_path)
         except InputError:
@@ -49,7 +49,7 @@ class Extractor:
         advance: Callable[[float], object] = lambda share: None,
     ) -> FeatureRecord:
         """Writes a video's record. `advance` is told each share of the video that is done."""
-        video, source = Video(video_path), _stamp(video_path)
+        video, source = Video(video_path), file_stamp(video_path)
         promised = self.spec.sampling.snippet_times(video.duration)
         # Rows finish out of order, and the header that leads them is known last.
         with scratch_file(record_path) as rows:
@@ -98,8 +98,3 @@ def _gather_snippets(
             unfinished[row].append(code)
             if len(unfinished[row]) == length:
                 yield row, np.stack(unfinished.pop(row))
-
-
-def _stamp(video_path: Path) -> str:
-    status = video_path.stat()
-    return f"{status.st_size} bytes, changed {status.st_mtime_ns}"

@@ -12,7 +12,7 @@ from dtpn_tf.features.rows import Timing, blocks_by_reading
 
 class NpyFeatures:
     def __init__(self, path: Path, timing: Timing, duration: float | None) -> None:
-        self.path, self.timing = path, timing
+        self.path = path
         try:
             rows = np.lib.format.open_memmap(path, mode="r")
         except (OSError, ValueError, EOFError, tokenize.TokenError) as error:
@@ -38,6 +38,7 @@ class NpyFeatures:
                 f"{path}: the times of its rows are unknown. Give the video's duration in "
                 "--annotations, or give --feature_stride and --feature_fps."
             )
+        self.timing = Timing(*timing.in_video(self.duration, self.steps))
 
     def blocks(self) -> Iterator[np.ndarray]:
         return blocks_by_reading(self)

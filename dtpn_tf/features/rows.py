@@ -13,10 +13,14 @@ from dtpn_tf.video.sampling import Sampling, SteadySampling
 
 @dataclasses.dataclass(frozen=True)
 class Timing:
-    """Row i covers `step` seconds from `offset + i * step`. With no step, rows span the video."""
+    """Row i covers `step` seconds from `offset + i * step`.
+
+    With no step, the rows and a `margin` of so many more on either side span the video.
+    """
 
     step: float | None = None
     offset: float = 0.0
+    margin: float = 0.0
 
     @classmethod
     def of_sampling(cls, sampling: Sampling) -> "Timing":
@@ -28,16 +32,17 @@ class Timing:
         given = [value for value in (stride, window, fps) if value is not None]
         if not given:
             return cls()
-        if not (stride and fps and all(0 < value < np.inf for value in given)):
+        if not (stride and all(0 < value < np.inf for value in given)):
             raise InputError(
-                "--feature_stride and --feature_fps go together, with or without "
-                "--feature_window, and all must be above 0."
+                "--feature_window and --feature_fps need --feature_stride, and all must be above 0."
             )
-        return cls(stride / fps, ((window or stride) - stride) / 2 / fps)
+        overhang = ((window or stride) - stride) / 2
+        return cls(stride / fps, overhang / fps) if fps else cls(margin=overhang / stride)
 
-    def step_in(self, duration: Any, rows: Any) -> Any:
-        """The seconds a row in one video. Numbers and tensors both work."""
-        return self.step or duration / rows
+    def in_video(self, duration: Any, rows: Any) -> tuple[Any, Any]:
+        """The step and offset in one video. Numbers and tensors both work."""
+        step = self.step or duration / (rows + 2 * self.margin)
+        return step, self.offset + self.margin * step
 
 
 class Features(Protocol):
@@ -59,7 +64,7 @@ class Features(Protocol):
 
 
 def step_of(features: Features) -> float:
-    return features.timing.step_in(features.duration, features.steps)
+    return features.timing.in_video(features.duration, features.steps)[0]
 
 
 def blocks_by_reading(features: Features, rows: int = 1024) -> Iterator[np.ndarray]:

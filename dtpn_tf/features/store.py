@@ -6,8 +6,8 @@ import logging
 from collections.abc import Iterable, Mapping
 from pathlib import Path
 
+from dtpn_tf.batch import skipping_failures
 from dtpn_tf.errors import InputError
-from dtpn_tf.features.batch import skipping_failures
 from dtpn_tf.features.extraction import Extractor
 from dtpn_tf.features.npy import NpyFeatures
 from dtpn_tf.features.records import FeatureRecord

@@ -1,7 +1,6 @@
 """Finding events with a trained model."""
 
 import functools
-import os
 import tempfile
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from pathlib import Path
@@ -9,42 +8,25 @@ from typing import NamedTuple
 
 import numpy as np
 
-from dtpn_tf.annotations.formats.label_studio import tasks_json
-from dtpn_tf.annotations.results import confident_events, write_detections
+from dtpn_tf.annotations.ids import alike_ids
+from dtpn_tf.batch import skipping_failures
 from dtpn_tf.detection.folder import Model
 from dtpn_tf.errors import InputError
-from dtpn_tf.features.batch import skipping_failures
 from dtpn_tf.features.extraction import Extractor
 from dtpn_tf.features.rows import Features, Timing, verify
 from dtpn_tf.features.store import cached_record_path, check_features, open_features
 from dtpn_tf.jobs.export import export_model
 from dtpn_tf.jobs.inputs import find_videos, skip_unreadable
+from dtpn_tf.jobs.results import Results
 from dtpn_tf.progress import progress_bar
 from dtpn_tf.segments.events import Detection
-from dtpn_tf.storage.files import PathLike, write_json, writing
+from dtpn_tf.storage.files import PathLike, writing
 from dtpn_tf.video.decoding import Video, check_video
 
 
-class Results(NamedTuple):
-    """By video id: its detections, or the reason why it has none; and its file, if any."""
-
-    detections: dict[str, list[Detection]]
-    failures: dict[str, str]
-    files: dict[str, Path]
-
-    def write(self, path: PathLike, label_studio: bool = False) -> Path:
-        """Writes the format that the extension names, or pre-annotations. Returns where."""
-        if not label_studio:
-            return write_detections(path, self.detections, self.files)
-        files = {name: self.files[name].absolute() for name in self.detections}
-        # Label Studio serves local files from folders under its root, never the root itself.
-        root = Path(os.path.commonpath([file.parent for file in files.values()] or [Path()])).parent
-        addresses = {
-            name: (file.relative_to(root).as_posix(), round(1 / Video(file).frame_interval, 3))
-            for name, file in files.items()
-        }
-        write_json(path, tasks_json(confident_events(self.detections), addresses))
-        return Path(path)
+class _Found(NamedTuple):
+    detections: list[Detection]
+    duration: float
 
 
 class Detector:
@@ -59,6 +41,7 @@ class Detector:
         model = Model.load(folder)
         if threshold is not None:
             model.thresholds = dict.fromkeys(model.classes, threshold)
+            model.threshold_videos = []
         return cls(model)
 
     @property
@@ -68,7 +51,7 @@ class Detector:
     def detect(self, video: PathLike) -> list[Detection]:
         """Returns one video's detections, best first."""
         check_video(video, self._extractor.spec.crop)
-        return self._detect(Path(video), lambda share: None)
+        return self._detect(Path(video), lambda share: None).detections
 
     def detect_videos(
         self, paths: PathLike | Sequence[PathLike], ids: Iterable[str] | None = None
@@ -78,7 +61,7 @@ class Detector:
         files = skip_unreadable(find_videos(paths, ids), self._extractor.spec.crop, failures)
         with progress_bar(len(files), "Detecting") as bar:
             found = skipping_failures(files, lambda path: self._detect(path, bar.update), failures)
-        return Results(found, failures, files)
+        return self._results(found, failures, files)
 
     def detect_stored(
         self,
@@ -94,13 +77,13 @@ class Detector:
         stored = open_features(folder, durations, timing or self.model.timing, failures)
         check_features(stored.values(), self.model.features, self.model.channels)
 
-        def detect(features: Features) -> list[Detection]:
+        def detect(features: Features) -> _Found:
             bar.update()
             verify(features)
-            return self.detect_features(features)
+            return self._found_in(features)
 
         with progress_bar(len(stored), "Detecting") as bar:
-            return Results(skipping_failures(stored, detect, failures), failures, {})
+            return self._results(skipping_failures(stored, detect, failures), failures, {})
 
     def detect_features(self, features: Features) -> list[Detection]:
         spans, numbers, scores = map(np.asarray, self.model.detector.detect(features))
@@ -139,13 +122,28 @@ class Detector:
             )
         return Extractor(backbone, spec.sampling, spec.crop)
 
-    def _detect(self, video: Path, advance: Callable[[float], object]) -> list[Detection]:
+    def _detect(self, video: Path, advance: Callable[[float], object]) -> _Found:
         cached = cached_record_path(self._extractor.spec, video)
         if record := self._extractor.finished(video, cached):
             advance(1)
             verify(record)
-            return self.detect_features(record)
+            return self._found_in(record)
         # Only training fills the cache: footage that is seen once would make it grow for ever.
         with writing(cached), tempfile.TemporaryDirectory(dir=cached.parent) as scratch:
             record = self._extractor.extract(video, Path(scratch, cached.name), advance)
-            return self.detect_features(record)
+            return self._found_in(record)
+
+    def _found_in(self, features: Features) -> _Found:
+        return _Found(self.detect_features(features), features.duration)
+
+    def _results(
+        self, found: Mapping[str, _Found], failures: dict[str, str], files: dict[str, Path]
+    ) -> Results:
+        return Results(
+            {name: video.detections for name, video in found.items()},
+            {name: video.duration for name, video in found.items()},
+            self.model.thresholds,
+            alike_ids(found, self.model.threshold_videos),
+            failures=failures,
+            files=files,
+        )

@@ -1,44 +1,93 @@
 """The job that scores detections."""
 
-import logging
-from collections.abc import Mapping, Sequence
+import contextlib
+import gc
+import re
+from collections.abc import Iterator, Sequence
+from pathlib import Path
 
-from dtpn_tf.annotations.ids import match_ids
+from dtpn_tf.annotations.ids import alike_ids, ids_of, match_ids
 from dtpn_tf.annotations.labels import Annotations
-from dtpn_tf.annotations.results import read_detections
+from dtpn_tf.annotations.results import Found, ResultFile
 from dtpn_tf.errors import InputError, some_of
-from dtpn_tf.evaluation.scores import ACTIVITYNET_TIOU, Scores, score
+from dtpn_tf.evaluation.coverage import Coverage
+from dtpn_tf.evaluation.protocols import Protocol
+from dtpn_tf.evaluation.scores import Evaluation, comparison_of
 from dtpn_tf.jobs.labels import as_annotations
-from dtpn_tf.segments.events import Detection
+from dtpn_tf.jobs.results import as_results
 from dtpn_tf.storage.files import PathLike
+from dtpn_tf.storage.text import read_text, read_user_json
 
-log = logging.getLogger(__name__)
+
+@contextlib.contextmanager
+def collector_paused() -> Iterator[None]:
+    """Results are millions of objects with no cycles. Looking for some doubles the time."""
+    was_on = gc.isenabled()
+    gc.disable()
+    try:
+        yield
+    finally:
+        if was_on:
+            gc.enable()
 
 
+@collector_paused()
 def evaluate(
     annotations: PathLike | Annotations,
-    detections: PathLike | Mapping[str, Sequence[Detection]],
+    detections: PathLike | ResultFile | Found,
     *,
     subset: str | None = None,
-    tiou: Sequence[float] = ACTIVITYNET_TIOU,
-) -> Scores:
-    """Scores `subset`: by default `validation`, or every video of a file without subsets."""
-    if not tiou or not all(0 < threshold <= 1 for threshold in tiou):
-        raise InputError(f"--tiou takes thresholds above 0 and up to 1, not '{some_of(tiou)}'.")
-    labels = as_annotations(annotations, keep_empty=True)
-    if subset or labels.subsets:
-        labels = labels.subset(subset or "validation")
-    results = detections if isinstance(detections, Mapping) else read_detections(detections)
+    protocol: str = "activitynet",
+    tiou: Sequence[float] | None = None,
+    exclude: Sequence[PathLike] = (),
+    threshold: float | None = None,
+    intervals: bool = False,
+) -> Evaluation:
+    """Scores `subset`: by default `validation`, or every video of a file without subsets.
 
-    matched = match_ids(labels.videos, results, labels.source)
-    absent = [video_id for video_id in labels.videos if video_id not in matched]
-    if len(absent) == len(labels.videos):
+    `exclude` holds video ids, or files that list some.
+    """
+    rules = Protocol.of(protocol, tiou)
+    whole = rules.prepare(as_annotations(annotations, keep_empty=True))
+    chosen = whole.subset(subset or "validation") if subset or whole.subsets else whole
+    unwanted, results = _listed_ids(exclude), as_results(detections, threshold)
+    excluded = set(alike_ids(chosen.videos, unwanted))
+    labels = chosen.only([name for name in chosen.videos if name not in excluded])
+
+    matched = match_ids(whole.videos, results.detections, whole.source)
+    scored = {name: results.detections[matched[name]] for name in labels.videos if name in matched}
+    if not scored:
         raise InputError(
-            f"The detections are of none of the videos to score, such as {some_of(absent, 3)}. "
-            "Check --subset."
+            "The detections are of none of the videos to score, such as "
+            f"{some_of(chosen.videos, 3)}. Check --subset{' and --exclude' if excluded else ''}."
         )
-    if absent:
-        log.warning("The detections lack %s, whose segments count as missed.", some_of(absent))
-    if others := sorted(set(results) - set(matched.values())):
-        log.warning("Not scored, as they are not among the labelled videos: %s.", some_of(others))
-    return score(labels, {name: results[other] for name, other in matched.items()}, tiou)
+    comparison = comparison_of(labels, scored, whole.classes)
+    coverage = Coverage.of(
+        comparison,
+        scored,
+        excluded=sorted(excluded),
+        other_subsets=sorted(set(matched) - set(chosen.videos)),
+        unknown=sorted(set(results.detections) - set(matched.values())),
+    )
+    notes = list(results.notes)
+    if strangers := sorted(set(unwanted) - set(alike_ids(unwanted, whole.videos))):
+        notes.append(f"Excluded, but not in the labels: {len(strangers)} ({some_of(strangers)}).")
+    chose = set(results.threshold_videos)
+    marked = sorted(name for name in scored if matched[name] in chose)
+    return Evaluation(comparison, rules, coverage, marked, notes, intervals)
+
+
+def _listed_ids(items: Sequence[PathLike]) -> list[str]:
+    names: list[str] = []
+    for item in [items] if isinstance(items, str | Path) else items:
+        suffix = Path(item).suffix.lower()
+        if suffix == ".json":
+            listed = read_user_json(item)
+            if not isinstance(listed, list):
+                raise InputError(f"{item}: is not a JSON list of video ids.")
+            names += map(str, listed)
+        elif suffix in (".txt", ".csv"):
+            names += [name.strip('" \t') for name in re.split(r"[\r\n,;]", read_text(item))]
+        else:
+            names.append(str(item))
+    return list(ids_of(filter(None, names)).values())

@@ -4,8 +4,8 @@ import os
 from collections.abc import Iterable, Mapping, Sequence
 from pathlib import Path
 
+from dtpn_tf.batch import skipping_failures
 from dtpn_tf.errors import InputError
-from dtpn_tf.features.batch import skipping_failures
 from dtpn_tf.storage.files import PathLike
 from dtpn_tf.video.decoding import check_video
 from dtpn_tf.video.discovery import find_files, need_files
@@ -23,14 +23,10 @@ def find_videos(
 
 def refuse_unreadable(videos: Mapping[str, Path], crop: Crop | None) -> None:
     """Names all the bad files in one message."""
-    messages = []
-    for path in videos.values():
-        try:
-            check_video(path, crop)
-        except InputError as error:
-            messages.append(str(error))
-    if messages:
-        raise InputError("\n".join(messages))
+    failures: dict[str, str] = {}
+    skipping_failures(videos, lambda path: check_video(path, crop), failures, quiet=True)
+    if failures:
+        raise InputError("\n".join(failures.values()))
 
 
 def skip_unreadable(

@@ -1,10 +1,12 @@
 """The job that shows what was understood of labels and videos."""
 
 import dataclasses
+from pathlib import Path
 from typing import NamedTuple
 
 from dtpn_tf.annotations.labels import Annotations, VideoLabels
 from dtpn_tf.annotations.watched import fit_to_videos
+from dtpn_tf.batch import skipping_failures
 from dtpn_tf.errors import InputError, some_of
 from dtpn_tf.jobs.labels import read_labels
 from dtpn_tf.progress import progress_bar
@@ -64,18 +66,17 @@ def inspect(
             )
         files = matched
 
-    facts, failures = {}, {}
-    with progress_bar(len(files), "Measuring") as bar:
-        for video_id, path in files.items():
-            from dtpn_tf.video.decoding import Video
+    def measure(path: Path) -> VideoFacts:
+        from dtpn_tf.video.decoding import Video
 
-            try:
-                video = Video(path)
-                facts[video_id] = VideoFacts(video.measure(), *video.size, 1 / video.frame_interval)
-                notes += filter(None, [video.shortfall])
-            except InputError as error:
-                failures[video_id] = str(error)
-            bar.update()
+        video = Video(path)
+        facts = VideoFacts(video.measure(), *video.size, 1 / video.frame_interval)
+        notes.extend(filter(None, [video.shortfall]))
+        return facts
+
+    failures: dict[str, str] = {}
+    with progress_bar(len(files), "Measuring") as bar:
+        facts = skipping_failures(files, measure, failures, bar, quiet=True)
     labels = fit_to_videos(labels, {name: fact.duration for name, fact in facts.items()})
     if early := [name for name, video in labels.videos.items() if _stops_early(video)]:
         notes.append(

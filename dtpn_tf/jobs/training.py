@@ -19,19 +19,23 @@ from dtpn_tf.detection.examples import Example, examples_of
 from dtpn_tf.detection.folder import MANIFEST_NAME, Model
 from dtpn_tf.detection.presets import DEFAULT_BACKBONES, make_settings
 from dtpn_tf.errors import InputError, some_of
-from dtpn_tf.evaluation.scores import THUMOS_TIOU, score
+from dtpn_tf.evaluation.protocols import THUMOS_TIOU
+from dtpn_tf.evaluation.scores import score
 from dtpn_tf.evaluation.thresholds import UNTUNED_THRESHOLD, choose_thresholds
 from dtpn_tf.features.rows import Timing, verify
 from dtpn_tf.features.statistics import channel_statistics
 from dtpn_tf.jobs.detection import Detector
 from dtpn_tf.jobs.labels import as_annotations, told
 from dtpn_tf.jobs.training_data import TrainingData, from_features, from_videos
+from dtpn_tf.report.plots import timeline_picture
 from dtpn_tf.segments.events import Detection
 from dtpn_tf.storage.files import PathLike, check_writable
-from dtpn_tf.training.loop import CHECKPOINT_NAME, fit
+from dtpn_tf.training.loop import CHECKPOINT_NAME, Monitored, fit
 from dtpn_tf.training.run import RUN_NAME, check_folder, claim_folder
 from dtpn_tf.video.resizing import as_crop
 from dtpn_tf.video.sampling import SteadySampling
+
+TIMELINES = 3
 
 log = logging.getLogger(__name__)
 
@@ -119,6 +123,7 @@ def train(
     found = _fit(result, examples, statistics, monitored, data, folder, seed)
     if threshold is None and monitored.classes:
         result.thresholds = choose_thresholds(monitored, found, classes)
+        result.threshold_videos = list(monitored.videos)
     log.info("Detections are confident from a score of %s.", _range_of(result.thresholds))
     result.save(folder)
     (folder / CHECKPOINT_NAME).unlink()
@@ -157,21 +162,34 @@ def _fit(
         network.get_layer("standardise").adapt(*statistics)
         return network
 
-    def detect(network: keras.Model) -> dict[str, list[Detection]]:
+    found: dict[str, list[Detection]] = {}
+
+    def monitor(network: keras.Model) -> Monitored:
         # The trained network may be spread over devices and work in float16; detection's is not.
         model.detector.network.set_weights(network.get_weights())
-        return {name: detector.detect_features(data.features[name]) for name in monitored.videos}
-
-    def monitor(network: keras.Model) -> dict[str, float]:
         if not monitored.classes:
             return {}
-        found = detect(network)
+        found.update(
+            {name: detector.detect_features(data.features[name]) for name in monitored.videos}
+        )
+        shown = sorted(monitored.videos, key=lambda name: not monitored.videos[name].segments)
+        pictures = {
+            name: timeline_picture(
+                data.features[name].duration, monitored.videos[name].segments, found[name]
+            )
+            for name in shown[:TIMELINES]
+        }
         return {
             "mAP@0.3:0.7": score(monitored, found, THUMOS_TIOU).average_map,
             "mAP@0.5:0.95": score(monitored, found).average_map,
+            **pictures,
         }
 
-    return detect(fit(model.detector.task(examples, build, seed), folder, seed, monitor))
+    network = fit(model.detector.task(examples, build, seed), folder, seed, monitor)
+    if not found:
+        # A run that was stopped after its last step has not been monitored since.
+        monitor(network)
+    return found
 
 
 def _as_flags(settings: Any) -> str:

@@ -69,7 +69,7 @@ def from_features(
         check_features(features.values(), None, first.channels)
         return TrainingData(features, None, None, timing)
 
-    if timing.step:
+    if timing != Timing():
         raise InputError(f"{folder}: holds records, which need no --feature_stride.")
     backbone = find_backbone(backbone_name or made.backbone)
     if backbone_name is None and backbone.digest != made.weights_digest:

@@ -1,6 +1,7 @@
 """Spans with a name: true segments and detected ones."""
 
 import bisect
+import math
 from collections.abc import Iterable, Sequence
 from typing import NamedTuple, TypeVar
 
@@ -26,6 +27,9 @@ class Detection(NamedTuple):
     label: str
     score: float
     confident: bool = False
+
+    def is_sound(self) -> bool:
+        return self.start <= self.end and math.isfinite(self.start + self.end + self.score)
 
 
 Event = TypeVar("Event", Segment, Detection)

@@ -1,12 +1,13 @@
 """Reading files, and writing them so that a half-written one never has the final name."""
 
 import contextlib
+import csv
 import json
 import os
 import re
 import tempfile
 import uuid
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
 from typing import Any, BinaryIO
 
@@ -26,6 +27,12 @@ def path_under(folder: PathLike, name: str) -> Path:
     """An id from a label file may be any path, and must not lead out of the folder."""
     parts = [part.replace(":", "_") for part in re.split(r"[/\\]", name) if part.strip(".")]
     return Path(folder, *parts)
+
+
+def file_stamp(path: PathLike) -> str:
+    """Tells later whether the file has changed."""
+    status = Path(path).stat()
+    return f"{status.st_size} bytes, changed {status.st_mtime_ns}"
 
 
 def read_bytes(path: PathLike) -> bytes:
@@ -98,3 +105,13 @@ def write_bytes(path: PathLike, content: bytes) -> None:
 
 def write_json(path: PathLike, value: Any, indent: int | None = 2) -> None:
     write_bytes(path, json.dumps(value, indent=indent, allow_nan=False).encode() + b"\n")
+
+
+def write_csv(path: PathLike, rows: Iterable[Sequence[object]]) -> None:
+    # Quotes keep a name with a semicolon in one cell where that is the delimiter. Without the
+    # byte-order mark, Excel would not read the file as UTF-8.
+    with (
+        replacing(path) as scratch,
+        scratch.open("w", encoding="utf-8-sig", errors="backslashreplace", newline="") as file,
+    ):
+        csv.writer(file, quoting=csv.QUOTE_NONNUMERIC).writerows(rows)

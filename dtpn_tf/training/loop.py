@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import Any
 
 import keras
+import numpy as np
 import tensorflow as tf
 
 from dtpn_tf.backbones.precision import device_policy, precision
@@ -18,6 +19,8 @@ from dtpn_tf.progress import progress_bar
 from dtpn_tf.training.state import load_checkpoint, save_checkpoint
 
 CHECKPOINT_NAME = "checkpoint.safetensors"
+# Scores as fractions, and (height, width, 3) uint8 pictures, by name.
+Monitored = Mapping[str, float | np.ndarray]
 
 log = logging.getLogger(__name__)
 
@@ -50,7 +53,7 @@ def fit(
     task: Task,
     folder: Path,
     seed: int,
-    monitor: Callable[[keras.Model], dict[str, float]],
+    monitor: Callable[[keras.Model], Monitored],
     strategy: tf.distribute.Strategy | None = None,
     policy: str | None = None,
 ) -> keras.Model:
@@ -117,14 +120,18 @@ def _make_step(
 
 
 def _report(
-    step: int, steps: int, history: list[dict[str, float]], rate: float, scores: dict[str, float]
+    step: int, steps: int, history: list[dict[str, float]], rate: float, monitored: Monitored
 ) -> None:
     losses = {name: sum(row[name] for row in history) / len(history) for name in history[0]}
     total = sum(losses.values())
     for name, value in {**losses, "total": total}.items():
         tf.summary.scalar(f"loss/{name}", value, step)
     tf.summary.scalar("learning_rate", rate, step)
-    for name, value in scores.items():
-        tf.summary.scalar(f"validation/{name}", value, step)
-    shown = "".join(f", {name} {100 * value:.1f}" for name, value in scores.items())
+    shown = ""
+    for name, seen in monitored.items():
+        if isinstance(seen, np.ndarray):
+            tf.summary.image(f"timelines/{name}", seen[None], step)
+        else:
+            tf.summary.scalar(f"validation/{name}", seen, step)
+            shown += f", {name} {100 * seen:.1f}"
     log.info("Step %d of %d: loss %.3f%s", step, steps, total, shown)

@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 
 from dtpn_tf import Detection, read_labels
 from dtpn_tf.annotations.formats.label_studio import tasks_json
-from dtpn_tf.annotations.results import read_detections, write_detections
+from dtpn_tf.annotations.results import ResultFile, read_detections, write_detections
 from dtpn_tf.storage.files import write_json
 
 names = st.lists(st.sampled_from([*"aé=+-@'\"<>&;, \n", "-->"]), min_size=1, max_size=5)
@@ -19,6 +19,14 @@ events = st.builds(
 )
 
 
+def write(path, detections):
+    return write_detections(path, ResultFile(detections))
+
+
+def read(path):
+    return read_detections(path).detections
+
+
 @pytest.mark.parametrize("suffix", [".json", ".csv", ".vtt", ".eaf", "label studio"])
 @settings(derandomize=True, deadline=None, max_examples=40)
 @given(st.dictionaries(names, st.lists(events, max_size=4), min_size=1, max_size=3))
@@ -27,42 +35,40 @@ def test_what_is_written_is_read_back(tmp_path_factory, suffix, results):
     if suffix == "label studio":
         write_json(path, tasks_json(results, dict.fromkeys(results, ("v.mp4", 25))))
     else:
-        path = write_detections(path.with_suffix(suffix), results)
+        path = write(path.with_suffix(suffix), results)
 
     def spans(found):
         return {k: sorted((round(r[0], 3), round(r[1], 3), r[2]) for r in found[k]) for k in found}
 
-    assert spans(read_detections(path)) == spans(results)
+    assert spans(read(path)) == spans(results)
     labels = {name: video.segments for name, video in read_labels(path).videos.items()}
     assert spans(labels) == spans(results)
 
 
 def test_only_json_holds_the_unconfident(tmp_path):
     results = {"v": [Detection(0, 1, "a", 0.75, True), Detection(2, 3, "a", 0.25)]}
-    assert read_detections(write_detections(tmp_path / "o.json", results)) == results
+    assert read(write(tmp_path / "o.json", results)) == results
     for name in ("o.csv", "o.vtt"):
-        assert read_detections(write_detections(tmp_path / name, results)) == {
-            "v": results["v"][:1]
-        }
+        assert read(write(tmp_path / name, results)) == {"v": results["v"][:1]}
 
 
 def test_names_stay_text(tmp_path):
     results = {"=cmd()": [Detection(0, 1, "@SUM(1)<b>\n\n00:00.000 --> 00:09.000", 1, True)]}
-    with write_detections(tmp_path / "o.csv", results).open(encoding="utf-8", newline="") as file:
+    with write(tmp_path / "o.csv", results).open(encoding="utf-8", newline="") as file:
         row = list(csv.reader(file))[1]
     assert (row[0], row[3][:5]) == ("'=cmd()", "'@SUM")
-    subtitles = write_detections(tmp_path / "o.vtt", results).read_text()
+    subtitles = write(tmp_path / "o.vtt", results).read_text()
     assert (subtitles.count("-->"), subtitles.count("<")) == (1, 0)
 
 
 def test_an_id_cannot_lead_out_of_the_folder(tmp_path):
-    write_detections(tmp_path / "deep" / "o.vtt", {"../../a": [], "/b": []})
+    write(tmp_path / "deep" / "o.vtt", {"../../a": [], "/b": []})
     assert sorted(tmp_path.rglob("*.vtt")) == [tmp_path / "deep/o/a.vtt", tmp_path / "deep/o/b.vtt"]
 
 
 def test_no_elan_tier_has_overlaps(tmp_path):
     rows = [Detection(start, start + 3, "a", 1, True) for start in range(6)]
-    document = ElementTree.parse(write_detections(tmp_path / "o.eaf", {"v": rows}))
+    document = ElementTree.parse(write(tmp_path / "o.eaf", {"v": rows}))
     times = {s.get("TIME_SLOT_ID"): int(s.get("TIME_VALUE")) for s in document.iter("TIME_SLOT")}
     assert len(document.findall("TIER")) == 3
     for tier in document.iter("TIER"):

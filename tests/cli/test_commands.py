@@ -165,9 +165,24 @@ import sys
 from dtpn_tf.cli.main import COMMANDS, main
 assert not any(main([name, "--help"]) for name in COMMANDS)
 assert not main(["evaluate", "--annotations", r"{drawn}/labels.json", "--detections", sys.argv[1]])
+assert not main(["report", "--detections", sys.argv[1], "--output", r"{tmp_path}/report"])
 assert "tensorflow" not in sys.modules
 """
     run = subprocess.run(
         [sys.executable, "-c", script, tmp_path / "found.json"], capture_output=True
     )
     assert run.returncode == 0, run.stderr
+
+
+def test_missing_videos_are_skipped_only_when_asked(dtpn, paper_model, tmp_path):
+    (tmp_path / "videos" / "ball_05.mp4").unlink()
+    inputs = "--videos videos --annotations labels.json --subset validation"
+    assert (
+        "has no video file for ball_05"
+        in dtpn(f"detect --model {paper_model} --output o.json {inputs}")[2]
+    )
+    status, _, err = dtpn(f"detect --model {paper_model} --output o.json {inputs} --skip_missing")
+    assert status == 0
+    assert "having no file in videos: 1 (ball_05)" in err
+    assert dtpn(f"report --detections o.json {inputs} --output report")[0] == 0
+    assert "segments count as missed: 1 (ball_05)" in (tmp_path / "report/index.html").read_text()

@@ -3,20 +3,10 @@ import itertools
 import numpy as np
 import pytest
 
-from dtpn_tf.annotations.labels import Annotations, VideoLabels
 from dtpn_tf.evaluation.scores import score
 from dtpn_tf.evaluation.table import Table, close_pairs
-from dtpn_tf.segments.events import Detection, Segment
 from dtpn_tf.segments.spans import iou
-
-
-def truth(**videos):
-    rows = {name: VideoLabels(tuple(Segment(*row) for row in videos[name])) for name in videos}
-    return Annotations("labels", rows)
-
-
-def found(**videos):
-    return {name: [Detection(*row) for row in rows] for name, rows in videos.items()}
+from tests.evaluation.helpers import found, truth
 
 
 def test_average_precision_worked_by_hand():
@@ -60,7 +50,9 @@ def test_no_detections_score_zero():
 def test_the_search_for_pairs_misses_none(same_label):
     random = np.random.default_rng(0)
     first, second = (
-        Table(*random.integers(0, 3, (2, 200)), np.sort(random.integers(0, 30, (200, 2))), None)
+        Table(
+            *random.integers(0, 3, (2, 200)), np.sort(random.integers(0, 30, (200, 2))), *[None] * 2
+        )
         for _ in range(2)
     )
     expected = iou(first.spans[:, None], second.spans) >= 0.25

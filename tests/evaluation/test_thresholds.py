@@ -1,7 +1,7 @@
 import pytest
 
 from dtpn_tf.annotations.labels import Annotations, VideoLabels
-from dtpn_tf.evaluation.thresholds import UNTUNED_THRESHOLD, choose_thresholds, event_f1
+from dtpn_tf.evaluation.thresholds import UNTUNED_THRESHOLD, choose_thresholds
 from dtpn_tf.segments.events import Detection, Segment
 
 
@@ -26,8 +26,3 @@ def test_a_large_class_gets_its_own_threshold_and_the_rest_share_one():
 
 def test_without_a_hit_nothing_is_tuned():
     assert choose_thresholds(labels(a=1), {"v": []}, ["a"]) == {"a": UNTUNED_THRESHOLD}
-
-
-def test_f1_counts_only_confident_events():
-    found = [row._replace(confident=True) for row in rows("a", 2, 0.9, first=2)] + rows("a", 2, 0.1)
-    assert event_f1(labels(a=3), {"v": found}) == 2 * 1 / (2 + 3)

@@ -26,8 +26,8 @@ def test_rows_span_the_video_unless_a_stride_is_given(tmp_path):
     assert strided.duration == pytest.approx(268 / 20)
     with pytest.raises(InputError, match="times of its rows are unknown"):
         NpyFeatures(tmp_path / "v.npy", Timing(), duration=None)
-    with pytest.raises(InputError, match="go together"):
-        Timing.of_stride(4, None, None)
+    with pytest.raises(InputError, match="need --feature_stride"):
+        Timing.of_stride(None, 16, None)
 
 
 @pytest.mark.parametrize("saved", [np.array([[print]]), np.zeros(5), np.zeros((0, 3)), [["a"]]])
@@ -48,3 +48,10 @@ def test_rows_are_averaged_into_the_papers_pyramid(tmp_path):
     pyramid = read_pyramid(features, PyramidSampling((16, 128))).ravel()
     assert pyramid[:16].tolist() == (np.arange(16) * 4 + 1.5).tolist()
     assert pyramid[16:].tolist() == np.repeat(np.arange(64), 2).tolist()
+
+
+@pytest.mark.parametrize("fps", [25, 30])
+def test_without_a_frame_rate_each_video_gets_its_own(tmp_path, fps):
+    np.save(tmp_path / "v.npy", np.zeros(((400 - 16) // 4 + 1, 2)))
+    found = NpyFeatures(tmp_path / "v.npy", Timing.of_stride(4, 16, None), 400 / fps).timing
+    assert (found.step, found.offset) == pytest.approx((4 / fps, 6 / fps))

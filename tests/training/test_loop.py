@@ -14,7 +14,8 @@ from dtpn_tf.detection.examples import Example
 from dtpn_tf.detection.paper.detector import PaperDetector
 from dtpn_tf.detection.paper.settings import PaperSettings
 from dtpn_tf.errors import InputError
-from dtpn_tf.segments.events import Segment
+from dtpn_tf.report.plots import timeline_picture
+from dtpn_tf.segments.events import Detection, Segment
 from dtpn_tf.training.loop import device_strategy, fit
 from tests.helpers import make_record
 
@@ -64,11 +65,17 @@ def test_a_stopped_run_goes_on_to_the_same_weights(task, tmp_path):
         np.testing.assert_array_equal(weight, expected)
 
 
-def test_tensorboard_gets_losses_rate_and_scores(task, tmp_path):
-    fit(task, tmp_path, 0, lambda network: {"mAP": 0.5})
+def test_tensorboard_gets_losses_rate_scores_and_timelines(task, tmp_path):
+    picture = timeline_picture(9, [Segment(1, 2, "$\\ 走")], [Detection(1, 3, "b", 0.5)])
+    fit(task, tmp_path, 0, lambda network: {"mAP": 0.5, "v": picture})
     events = EventAccumulator(str(tmp_path / "logs")).Reload()
     losses = {f"loss/{name}" for name in ("presence", "class", "location", "total")}
-    assert set(events.Tags()["tensors"]) == {*losses, "learning_rate", "validation/mAP"}
+    assert set(events.Tags()["tensors"]) == {
+        *losses,
+        "learning_rate",
+        "validation/mAP",
+        "timelines/v",
+    }
     rates = [tf.make_ndarray(event.tensor_proto) for event in events.Tensors("learning_rate")]
     np.testing.assert_allclose(rates, [1e-4, 1e-4, 1e-5, 1e-5])
 

@@ -1,6 +1,5 @@
 """ActivityNet's JSON layouts: `database` for labels, `results` for detections."""
 
-import math
 from collections.abc import Mapping, Sequence
 from typing import Any
 
@@ -10,6 +9,9 @@ from dtpn_tf.errors import InputError
 from dtpn_tf.segments.events import Detection
 from dtpn_tf.segments.spans import merge
 from dtpn_tf.storage.files import PathLike, write_json
+
+# Other tools do not say which detections are confident.
+UNMARKED_THRESHOLD = 0.5
 
 
 def read_database(database: Mapping[str, Any]) -> Reading:
@@ -67,6 +69,10 @@ def read_results(results: Mapping[str, Any], path: PathLike) -> dict[str, list[D
     return found
 
 
+def is_marked(results: Mapping[str, Any]) -> bool:
+    return all("confident" in rows[0] for rows in results.values() if rows)
+
+
 def results_json(results: Mapping[str, Sequence[Detection]]) -> dict[str, Any]:
     rows = {
         video_id: [
@@ -88,6 +94,8 @@ def _plain_fields(entry: Mapping[str, Any]) -> dict[str, str]:
 def _detection(row: Mapping[str, Any]) -> Detection:
     start, end = map(float, row["segment"])
     score = float(row["score"])
-    if not (start <= end and math.isfinite(start + end + score)):
+    confident = row.get("confident", score >= UNMARKED_THRESHOLD) is True
+    found = Detection(start, end, str(row["label"]), score, confident)
+    if not found.is_sound():
         raise ValueError(f"{start} to {end} with the score {score} is reversed or not finite")
-    return Detection(start, end, str(row["label"]), score, row.get("confident") is True)
+    return found

@@ -1,7 +1,5 @@
 """Plain tables of video, start, end and label; Charades; and the project's own CSV."""
 
-import csv
-import io
 import re
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from pathlib import Path
@@ -80,23 +78,15 @@ def read_charades(grid: Grid, path: Path, options: LabelOptions) -> Reading:
     return reading
 
 
-def csv_text(results: Mapping[str, Sequence[Detection]]) -> str:
+def result_rows(results: Mapping[str, Sequence[Detection]]) -> Iterator[Sequence[object]]:
     """A video with no events gets a row with its name alone."""
-
-    def rows() -> Iterator[Sequence[object]]:
-        yield OWN_HEADER
-        for video_id, events in results.items():
-            name = as_text_cell(video_id)
-            for event in events:
-                yield name, event.start, event.end, as_text_cell(event.label), round(event.score, 4)
-            if not events:
-                yield name, "", "", "", ""
-
-    # Quotes keep a name with a semicolon in one cell where that is the delimiter. Without the
-    # byte-order mark, Excel would not read the file as UTF-8.
-    text = io.StringIO()
-    csv.writer(text, quoting=csv.QUOTE_NONNUMERIC).writerows(rows())
-    return "\ufeff" + text.getvalue()
+    yield OWN_HEADER
+    for video_id, events in results.items():
+        name = as_text_cell(video_id)
+        for event in events:
+            yield name, event.start, event.end, as_text_cell(event.label), round(event.score, 4)
+        if not events:
+            yield name, "", "", "", ""
 
 
 def _time_reader(

@@ -83,8 +83,8 @@ class DenseDetector:
     def events_in(self, features: tf.Tensor, duration: tf.Tensor, timing: Timing) -> Events:
         """From one video's (steps, channels) features to its final events, in seconds."""
         rows = tf.shape(features)[0]
-        step = timing.step_in(duration, tf.cast(rows, tf.float32))
-        return self._events(lambda a, b: features[a:b], rows, step, timing.offset, duration)
+        step, offset = timing.in_video(duration, tf.cast(rows, tf.float32))
+        return self._events(lambda a, b: features[a:b], rows, step, offset, duration)
 
     def _events_on_disk(self, ticket: tf.Tensor, rows: tf.Tensor, times: tf.Tensor) -> Events:
         def from_disk(ticket: np.int64, start: np.int32, stop: np.int32) -> np.ndarray:

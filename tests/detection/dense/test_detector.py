@@ -6,7 +6,7 @@ import pytest
 from dtpn_tf import Detector, train
 from dtpn_tf.annotations.labels import Annotations, VideoLabels
 from dtpn_tf.detection.dense import windows
-from dtpn_tf.evaluation.thresholds import event_f1
+from dtpn_tf.evaluation.scores import score
 from dtpn_tf.segments.events import Segment
 from tests.helpers import make_npy
 
@@ -48,7 +48,7 @@ def confident(detections):
 def test_overlaps_shared_spans_and_brief_events_are_found_across_windows(model, tmp_path):
     features, segments = story(np.random.default_rng(1), 5000)
     found = Detector.load(model).detect_features(make_npy(tmp_path / "v.npy", features))
-    assert event_f1(Annotations("", {"v": VideoLabels(segments)}), {"v": found}) > 0.97
+    assert score(Annotations("", {"v": VideoLabels(segments)}), {"v": found}).events.f1 > 0.97
     assert [row.score for row in found] == sorted((row.score for row in found), reverse=True)
 
 
