@@ -7,12 +7,15 @@ import logging
 from pathlib import Path
 
 from dtpn_tf.errors import InputError, some_of
-from dtpn_tf.storage.files import PathLike, read_bytes, write_bytes
+from dtpn_tf.storage.files import PathLike, copy_file, hash_file
 from dtpn_tf.storage.manifest import Format
+from dtpn_tf.video.sampling import SteadySampling
 
 BACKBONE_FORMAT = Format("dtpn-tf backbone", 1)
 MANIFEST_NAME = "backbone.json"
 WEIGHTS_NAME = "weights.safetensors"
+HUB_WEIGHTS_NAME = "model.safetensors"
+FOLDER_IN_MODEL = "backbone"
 
 # Each architecture's pretrained weights on the Hugging Face Hub.
 PRETRAINED = {
@@ -21,6 +24,10 @@ PRETRAINED = {
     "resnet50": "timm/resnet50.a1_in1k",
     "dinov2": "facebook/dinov2-small",
     "res3d": "timm/resnet50.a1_in1k",
+}
+OFFLINE_ADVICE = {
+    "--backbone": "give --backbone the 'backbone' folder of a trained model",
+    "--locate": "give the boxes yourself with --boxes",
 }
 
 log = logging.getLogger(__name__)
@@ -31,6 +38,10 @@ class Backbone:
     """An architecture with its weights and preprocessing.
 
     The weights file keeps PyTorch's names and axis order, so Hub files serve as they are.
+
+    Attributes:
+        size: the frames' side, if fine-tuning changed it.
+        frames, frame_gap: the window that it was fine-tuned on, and the seconds between its frames.
     """
 
     architecture: str
@@ -38,25 +49,30 @@ class Backbone:
     origin: str
     mean: tuple[float, ...] = (0.485, 0.456, 0.406)
     std: tuple[float, ...] = (0.229, 0.224, 0.225)
+    size: int | None = None
+    frames: int | None = None
+    frame_gap: float | None = None
 
     @property
     def frame_size(self) -> int:
-        return 256 if self.architecture == "res3d" else 224
+        return self.size or (256 if self.architecture == "res3d" else 224)
 
-    @property
-    def steady_frames(self) -> int:
-        """The frames of a snippet at a steady rate. An image encoder gets the step's two ends."""
-        return 8 if self.architecture == "res3d" else 2
+    def steady_sampling(self, rate: float) -> SteadySampling:
+        """An image encoder gets the two ends of each step."""
+        if self.frames:
+            return SteadySampling(rate, self.frames, self.frame_gap)
+        return SteadySampling(rate, 8 if self.architecture == "res3d" else 2)
 
     @functools.cached_property
     def digest(self) -> str:
         """A hash of all that decides the features."""
-        digest = hashlib.sha256(read_bytes(self.weights))
-        digest.update(repr((self.architecture, self.mean, self.std)).encode())
+        digest = hash_file(self.weights)
+        tuning = filter(None, (self.size, self.frames))
+        digest.update(repr((self.architecture, self.mean, self.std, *tuning)).encode())
         return digest.hexdigest()[:16]
 
     def save(self, folder: PathLike) -> None:
-        write_bytes(Path(folder, WEIGHTS_NAME), read_bytes(self.weights))
+        copy_file(self.weights, Path(folder, WEIGHTS_NAME))
         self.write_manifest(folder)
 
     def write_manifest(self, folder: PathLike) -> None:
@@ -73,40 +89,44 @@ def find_backbone(name_or_folder: PathLike) -> Backbone:
             "res3d starts from ImageNet ResNet-50 weights, inflated to 3D. "
             "They are not the Kinetics weights of the paper."
         )
-        return Backbone(name, _download(PRETRAINED[name]), f"{PRETRAINED[name]}, inflated")
+        return Backbone(name, download(PRETRAINED[name]), f"{PRETRAINED[name]}, inflated")
     if name in PRETRAINED:
-        return Backbone(name, _download(PRETRAINED[name]), PRETRAINED[name])
-    manifest = Path(name, MANIFEST_NAME)
-    if not manifest.is_file():
+        return Backbone(name, download(PRETRAINED[name]), PRETRAINED[name])
+    # A trained model keeps its backbone in a folder of this name.
+    manifests = Path(name, MANIFEST_NAME), Path(name, FOLDER_IN_MODEL, MANIFEST_NAME)
+    manifest = next(filter(Path.is_file, manifests), None)
+    if manifest is None:
         raise InputError(
-            f"{name}: is neither a backbone's name ({some_of(PRETRAINED)}) "
-            f"nor a folder with a {MANIFEST_NAME}."
+            f"{name}: is neither a backbone's name ({some_of(PRETRAINED, 9)}), nor a folder with a "
+            f"{MANIFEST_NAME}, nor a model that learned from frames."
         )
+    return read_backbone(manifest.parent)
+
+
+def read_backbone(folder: Path) -> Backbone:
+    manifest = folder / MANIFEST_NAME
     content = BACKBONE_FORMAT.read(manifest)
     if content.get("architecture") not in PRETRAINED:
         raise InputError(f"{manifest}: names an unknown architecture.")
-    return Backbone(
-        content["architecture"],
-        Path(name, WEIGHTS_NAME),
-        content["origin"],
-        tuple(content["mean"]),
-        tuple(content["std"]),
-    )
+    try:
+        colours = {name: tuple(content[name]) for name in ("mean", "std")}
+        return Backbone(weights=folder / WEIGHTS_NAME, **(content | colours))
+    except (KeyError, TypeError) as error:
+        raise InputError(f"{manifest}: is damaged ({error!r}).") from error
 
 
-def _download(repository: str) -> Path:
+def download(repository: str, file: str = HUB_WEIGHTS_NAME, flag: str = "--backbone") -> Path:
     import huggingface_hub
 
     # A cached file is used as it is: no waiting on the network, and features stay valid.
-    cached = huggingface_hub.try_to_load_from_cache(repository, "model.safetensors")
+    cached = huggingface_hub.try_to_load_from_cache(repository, file)
     if isinstance(cached, str):
         return Path(cached)
-    log.info("Downloading %s.", repository)
+    log.info("Downloading %s of %s.", file, repository)
     try:
-        return Path(huggingface_hub.hf_hub_download(repository, "model.safetensors"))
+        return Path(huggingface_hub.hf_hub_download(repository, file))
     except Exception as error:  # The client's errors have no common base across its versions.
         raise InputError(
-            f"The weights of {repository} could not be downloaded from huggingface.co "
-            f"({type(error).__name__}). Connect once, or give --backbone the 'backbone' folder "
-            "of a trained model."
+            f"{file} of {repository} could not be downloaded from huggingface.co "
+            f"({type(error).__name__}). Connect once, or {OFFLINE_ADVICE[flag]}."
         ) from error

@@ -1,10 +1,13 @@
 """DINOv2's small vision transformer (Oquab et al., 2023)."""
 
 import math
+from functools import partial
 
 import cv2
 import numpy as np
 from keras import KerasTensor, layers, ops
+
+from dtpn_tf.backbones.layers import Stages, attend, layer_norm
 
 WIDTH, HEADS, DEPTH, PATCH = 384, 6, 12, 14
 
@@ -33,15 +36,7 @@ class LayerScale(layers.Layer):
 
 def dinov2(images: KerasTensor) -> KerasTensor:
     """Maps normalised (batch, height, width, 3) to its class token, as (batch, 1, 1, 384)."""
-    x = layers.Conv2D(WIDTH, PATCH, PATCH, name="embeddings.patch_embeddings.projection")(images)
-    x = Embeddings(name="embeddings")(ops.reshape(x, (-1, x.shape[1] * x.shape[2], WIDTH)))
-    for number in range(DEPTH):
-        name = f"encoder.layer.{number}"
-        attended = _attention(_layer_norm(x, f"{name}.norm1"), f"{name}.attention")
-        x = x + LayerScale(name=f"{name}.layer_scale1")(attended)
-        hidden = layers.Dense(4 * WIDTH, name=f"{name}.mlp.fc1")(_layer_norm(x, f"{name}.norm2"))
-        hidden = layers.Dense(WIDTH, name=f"{name}.mlp.fc2")(ops.gelu(hidden, approximate=False))
-        x = x + LayerScale(name=f"{name}.layer_scale2")(hidden)
+    x = Stages(_early, _LAST_LAYERS)(images)
     return ops.reshape(_layer_norm(x[:, :1], "layernorm"), (-1, 1, 1, WIDTH))
 
 
@@ -53,17 +48,36 @@ def resize_positions(positions: np.ndarray, tokens: int) -> np.ndarray:
     return np.concatenate([positions[:, :1], np.reshape(resized, (WIDTH, -1)).T[None]], axis=1)
 
 
-def _layer_norm(x: KerasTensor, name: str) -> KerasTensor:
-    return layers.LayerNormalization(epsilon=1e-6, name=name)(x)
+def _early(images: KerasTensor) -> KerasTensor:
+    x = layers.Conv2D(WIDTH, PATCH, PATCH, name="embeddings.patch_embeddings.projection")(images)
+    x = Embeddings(name="embeddings")(ops.reshape(x, (-1, x.shape[1] * x.shape[2], WIDTH)))
+    for number in range(DEPTH - len(_LAST_LAYERS)):
+        x = _layer(x, number)
+    return x
 
 
-def _attention(x: KerasTensor, name: str) -> KerasTensor:
-    tokens, head_width = x.shape[1], WIDTH // HEADS
+def _layer(x: KerasTensor, number: int) -> KerasTensor:
+    name = f"encoder.layer.{number}"
+    normed = _layer_norm(x, f"{name}.norm1")
+    query, key, value = (
+        layers.Dense(WIDTH, name=f"{name}.attention.attention.{part}")(normed)
+        for part in ("query", "key", "value")
+    )
+    mixed = attend(query, key, value, HEADS)
+    mixed = layers.Dense(WIDTH, name=f"{name}.attention.output.dense")(mixed)
+    x = x + LayerScale(name=f"{name}.layer_scale1")(mixed)
+    hidden = layers.Dense(4 * WIDTH, name=f"{name}.mlp.fc1")(_layer_norm(x, f"{name}.norm2"))
+    hidden = layers.Dense(WIDTH, name=f"{name}.mlp.fc2")(ops.gelu(hidden, approximate=False))
+    return x + LayerScale(name=f"{name}.layer_scale2")(hidden)
 
-    def heads(part: str) -> KerasTensor:
-        projected = layers.Dense(WIDTH, name=f"{name}.attention.{part}")(x)
-        return ops.transpose(ops.reshape(projected, (-1, tokens, HEADS, head_width)), (0, 2, 1, 3))
 
-    logits = ops.matmul(heads("query") * head_width**-0.5, ops.swapaxes(heads("key"), 2, 3))
-    mixed = ops.swapaxes(ops.matmul(ops.softmax(logits), heads("value")), 1, 2)
-    return layers.Dense(WIDTH, name=f"{name}.output.dense")(ops.reshape(mixed, (-1, tokens, WIDTH)))
+def _as_map(x: KerasTensor) -> KerasTensor:
+    """The patches as a grid, each with the class token beside it."""
+    x, side = _layer_norm(x, "layernorm"), math.isqrt(x.shape[1])
+    joined = ops.concatenate([x[:, 1:], ops.zeros_like(x[:, 1:]) + x[:, :1]], axis=-1)
+    return ops.reshape(joined, (-1, side, side, 2 * WIDTH))
+
+
+_layer_norm = partial(layer_norm, epsilon=1e-6)
+_LAST_LAYERS = [partial(_layer, number=number) for number in (DEPTH - 2, DEPTH - 1)]
+dinov2_map = Stages(_early, [*_LAST_LAYERS, _as_map])

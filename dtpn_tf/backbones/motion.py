@@ -10,10 +10,8 @@ import numpy as np
 from keras import KerasTensor, ops
 
 from dtpn_tf.backbones.catalog import Backbone
-from dtpn_tf.backbones.layers import frame_input, normalise, spatial_mean
+from dtpn_tf.backbones.layers import Block, frame_input, normalise, spatial_mean
 from dtpn_tf.backbones.weights import load_weights
-
-Encoder = Callable[[KerasTensor], KerasTensor]
 
 ZOOM_SIZE, THUMBNAIL_SIZE = 112, 16
 # Changes of brightness below this, out of 1, are taken for noise.
@@ -22,7 +20,7 @@ NOISE = 0.01
 ZOOM_REACH, NARROWEST_ZOOM = 2.2, 0.07
 
 
-def motion_network(backbone: Backbone, encode: Encoder) -> keras.Model:
+def motion_network(backbone: Backbone, encode: Block) -> keras.Model:
     """Maps uint8 (batch, 2, size, size, 3) to float32 (batch, channels).
 
     In order, the channels are: the encoder on the first frame; the encoder on the change between

@@ -2,19 +2,22 @@
 
 from typing import NamedTuple
 
+import functools
 import keras
-from keras import ops
+import numpy as np
+from keras import KerasTensor, ops
 
 from dtpn_tf.backbones.catalog import Backbone
 from dtpn_tf.backbones.dinov2 import dinov2
-from dtpn_tf.backbones.layers import frame_input, normalise, spatial_mean
+from dtpn_tf.backbones.layers import Block, frame_input, normalise, spatial_mean
 from dtpn_tf.backbones.mobilenet import mobilenet
-from dtpn_tf.backbones.motion import Encoder, motion_network
-from dtpn_tf.backbones.resnet import res3d_across_frames, res3d_per_frame, resnet18, resnet50
+from dtpn_tf.backbones.motion import motion_network
+from dtpn_tf.backbones.resnet import resnet18, resnet50
+from dtpn_tf.backbones.streams import WINDOW_FRAMES, early_network, last_stage
 from dtpn_tf.backbones.weights import load_weights
 from dtpn_tf.video.sampling import Sampling, SteadySampling
 
-IMAGE_ENCODERS = {
+IMAGE_ENCODERS: dict[str, Block] = {
     "mobilenet": mobilenet,
     "resnet18": resnet18,
     "resnet50": resnet50,
@@ -37,20 +40,27 @@ class Networks(NamedTuple):
 
 def build_networks(backbone: Backbone, sampling: Sampling) -> Networks:
     """Returns the networks with their weights."""
-    per_frame: Encoder
-    across_frames: Encoder
-    if backbone.architecture == "res3d":
-        per_frame, across_frames = res3d_per_frame, res3d_across_frames
+    if backbone.architecture == "res3d" or backbone.frames:
+        frame, across_frames = early_network(backbone), functools.partial(_in_3d, backbone)
     elif isinstance(sampling, SteadySampling):
         return Networks(None, motion_network(backbone, IMAGE_ENCODERS[backbone.architecture]))
     else:
-        encode = IMAGE_ENCODERS[backbone.architecture]
-        per_frame, across_frames = lambda x: spatial_mean(encode(x)), lambda x: ops.mean(x, axis=1)
+        frames = frame_input(backbone)
+        maps = IMAGE_ENCODERS[backbone.architecture](normalise(frames, backbone))
+        frame = keras.Model(frames, spatial_mean(maps))
+        across_frames = functools.partial(ops.mean, axis=1)
 
-    frames = frame_input(backbone)
-    code = per_frame(normalise(frames, backbone))
-    codes = keras.Input((sampling.frames, *code.shape[1:]))
-    networks = Networks(keras.Model(frames, code), keras.Model(codes, across_frames(codes)))
+    codes = keras.Input((sampling.frames, *frame.output.shape[1:]))
+    networks = Networks(frame, keras.Model(codes, across_frames(codes)))
     for network in networks:
         load_weights(network, backbone)
     return networks
+
+
+def _in_3d(backbone: Backbone, codes: KerasTensor) -> KerasTensor:
+    if backbone.architecture == "res3d":
+        return spatial_mean(last_stage(backbone, codes))
+    if codes.shape[1] != WINDOW_FRAMES:
+        # The paper's snippets have 8 frames.
+        codes = ops.take(codes, np.arange(WINDOW_FRAMES) * codes.shape[1] // WINDOW_FRAMES, axis=1)
+    return spatial_mean(last_stage(backbone, codes))

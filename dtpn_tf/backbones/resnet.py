@@ -4,25 +4,25 @@ Res3D keeps a snippet's frames in the batch axis and uses 2D operations only, wh
 runtime has fast kernels for.
 """
 
+from functools import partial
+
 from keras import KerasTensor, layers, ops
 
-from dtpn_tf.backbones.layers import batch_norm, convolve
+from dtpn_tf.backbones.layers import Stages, batch_norm, convolve, time_as_rows
 
 RESNET50_BLOCKS = {1: 3, 2: 4, 3: 6, 4: 3}
 
 
-def resnet18(images: KerasTensor) -> KerasTensor:
-    """Maps normalised (batch, height, width, 3) to (batch, height / 32, width / 32, 512)."""
+def _resnet18_early(images: KerasTensor) -> KerasTensor:
     x = _stem(images)
-    for stage in (1, 2, 3, 4):
+    for stage in (1, 2, 3):
         for number in (0, 1):
             x = _basic_block(x, stage, number)
     return x
 
 
-def resnet50(images: KerasTensor) -> KerasTensor:
-    """Maps normalised (batch, height, width, 3) to (batch, height / 32, width / 32, 2048)."""
-    return _bottleneck_stages(res3d_per_frame(images), (3, 4), frames=None)
+def _resnet50_early(images: KerasTensor) -> KerasTensor:
+    return _bottleneck_stages(res3d_per_frame(images), (3,), frames=None)
 
 
 def res3d_per_frame(images: KerasTensor) -> KerasTensor:
@@ -31,10 +31,10 @@ def res3d_per_frame(images: KerasTensor) -> KerasTensor:
 
 
 def res3d_across_frames(codes: KerasTensor) -> KerasTensor:
-    """res4, res5 and the average: from (batch, frames, height, width, 512) to (batch, 2048)."""
+    """res4 and res5, averaged over time: from (batch, frames, h, w, 512) to (batch, h, w, 2048)."""
     frames = codes.shape[1]
     x = _bottleneck_stages(ops.reshape(codes, (-1, *codes.shape[2:])), (3, 4), frames)
-    return ops.mean(_time_as_rows(x, frames), axis=(1, 2))
+    return ops.reshape(ops.mean(time_as_rows(x, frames), axis=1), (-1, *x.shape[1:]))
 
 
 def _stem(images: KerasTensor) -> KerasTensor:
@@ -64,7 +64,7 @@ def _bottleneck_stages(x: KerasTensor, stages: tuple[int, ...], frames: int | No
 def _bottleneck(inputs: KerasTensor, stage: int, number: int, frames: int | None) -> KerasTensor:
     """With `frames`, the first convolution also spans three of them."""
     name, width, stride = _layout(stage, number)
-    x = inputs if frames is None else _time_as_rows(inputs, frames)
+    x = inputs if frames is None else time_as_rows(inputs, frames)
     kernel = 1 if frames is None else (3, 1)
     x = layers.Conv2D(width, kernel, padding="same", use_bias=False, name=f"{name}.conv1")(x)
     x = ops.relu(batch_norm(x, f"{name}.bn1"))
@@ -75,13 +75,15 @@ def _bottleneck(inputs: KerasTensor, stage: int, number: int, frames: int | None
     return _add_shortcut(inputs, x, name, stride)
 
 
-def _time_as_rows(x: KerasTensor, frames: int) -> KerasTensor:
-    """From (batch * frames, height, width, channels) to (batch, frames, pixels, channels)."""
-    return ops.reshape(x, (-1, frames, x.shape[1] * x.shape[2], x.shape[3]))
-
-
 def _add_shortcut(inputs: KerasTensor, x: KerasTensor, name: str, stride: int) -> KerasTensor:
     if inputs.shape != x.shape:
         inputs = convolve(inputs, f"{name}.downsample.0", x.shape[-1], 1, stride)
         inputs = batch_norm(inputs, f"{name}.downsample.1")
     return ops.relu(inputs + x)
+
+
+# They map normalised (batch, height, width, 3) to (batch, height / 32, width / 32, 512 or 2048).
+resnet18 = Stages(_resnet18_early, [partial(_basic_block, stage=4, number=n) for n in (0, 1)])
+resnet50 = Stages(
+    _resnet50_early, [partial(_bottleneck, stage=4, number=n, frames=None) for n in (0, 1, 2)]
+)

@@ -5,7 +5,10 @@ import concurrent.futures
 import importlib.util
 import itertools
 import queue
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from pathlib import Path
+import dataclasses
+import logging
 from typing import TypeVar
 
 import keras
@@ -17,7 +20,7 @@ from dtpn_tf.backbones.networks import Networks, build_networks
 from dtpn_tf.backbones.precision import device_policy, has_gpu, precision
 from dtpn_tf.batch import usable_cores
 from dtpn_tf.storage.arrays import read_arrays, write_arrays
-from dtpn_tf.storage.files import cache_folder
+from dtpn_tf.storage.files import cache_folder, write_bytes
 from dtpn_tf.video.sampling import Sampling
 
 # Raise this when a change to the networks makes converted ones stale.
@@ -26,6 +29,8 @@ GPU_BATCH_FRAMES = 256
 CPU_BATCH_FRAMES = 16
 
 Tag = TypeVar("Tag")
+
+log = logging.getLogger(__name__)
 
 
 class Runner:
@@ -55,42 +60,64 @@ class Runner:
                     yield from zip(tags, outputs.result(), strict=True)
 
 
-def make_runners(backbone: Backbone, sampling: Sampling) -> list[Runner]:
-    """Returns runners of the frame network, if there is one, and of the snippet network."""
+@dataclasses.dataclass(frozen=True)
+class Recipe:
+    """Networks that can be built when needed.
+
+    Attributes:
+        key: differs whenever what they compute does. Converted networks are cached under it.
+        frames: for each network, the frames in one of its inputs, which sets its batch size.
+    """
+
+    key: str
+    build: Callable[[], Sequence[keras.Model]]
+    frames: Sequence[int]
+
+
+def backbone_recipe(backbone: Backbone, sampling: Sampling) -> Recipe:
+    """The frame network, if there is one, and the snippet network."""
+    return Recipe(
+        f"{backbone.digest}-{sampling.frames}",
+        lambda: [network for network in build_networks(backbone, sampling) if network],
+        (1, sampling.frames),
+    )
+
+
+def make_runners(recipe: Recipe) -> list[Runner]:
     if has_gpu() or not importlib.util.find_spec("ai_edge_litert"):
-        return graph_runners(backbone, sampling)
-    return lite_runners(backbone, sampling)
+        return graph_runners(recipe)
+    return lite_runners(recipe)
 
 
-def graph_runners(backbone: Backbone, sampling: Sampling) -> list[Runner]:
+def graph_runners(recipe: Recipe) -> list[Runner]:
     """TensorFlow graphs on batches: large ones on a GPU, with the cards taking turns."""
     devices = tf.config.list_logical_devices("GPU" if has_gpu() else "CPU")
     copies = []
     for device in devices:
         with tf.device(device.name), precision(device_policy()):
-            networks = build_networks(backbone, sampling)
-            copies.append([_on_device(network, device.name) for network in networks if network])
-    frames = GPU_BATCH_FRAMES if has_gpu() else CPU_BATCH_FRAMES
-    sizes = [frames, frames // sampling.frames][-len(copies[0]) :]
+            copies.append([_on_device(network, device.name) for network in recipe.build()])
+    most = GPU_BATCH_FRAMES if has_gpu() else CPU_BATCH_FRAMES
+    sizes = [max(most // frames, 1) for frames in recipe.frames][-len(copies[0]) :]
     return [
         Runner(_first_free(stage), size, len(devices))
         for stage, size in zip(zip(*copies, strict=True), sizes, strict=True)
     ]
 
 
-def lite_runners(backbone: Backbone, sampling: Sampling) -> list[Runner]:
+def lite_runners(recipe: Recipe) -> list[Runner]:
     """One single-threaded LiteRT interpreter a core, which beats one on many threads."""
-    name = f"{backbone.digest}-{sampling.frames}-{CONVERSION_VERSION}-{tf.__version__}"
-    path = cache_folder() / "networks" / f"{name}.safetensors"
-    if not path.exists():
+    folder = cache_folder() / "networks" / f"{recipe.key}-{CONVERSION_VERSION}-{tf.__version__}"
+    # The first network is written last, and so marks the folder as complete.
+    if not (folder / "0.tflite").exists():
+        log.info("Preparing the network for this CPU, which is done only once.")
         with precision("float32"):
-            networks = build_networks(backbone, sampling)._asdict()
-        write_arrays(path, {part: _convert(net) for part, net in networks.items() if net})
-    converted, cores = read_arrays(path), usable_cores()
-    stages = [converted[part].tobytes() for part in Networks._fields if part in converted]
+            networks = recipe.build()
+        for number, network in reversed(list(enumerate(networks))):
+            write_bytes(folder / f"{number}.tflite", _convert(network))
+    cores = usable_cores()
     return [
-        Runner(_first_free([_interpreter(stage) for _ in range(cores)]), 1, cores)
-        for stage in stages
+        Runner(_first_free([_interpreter(file) for _ in range(cores)]), 1, cores)
+        for file in sorted(folder.glob("*.tflite"))
     ]
 
 
@@ -120,20 +147,20 @@ def _on_device(network: keras.Model, device: str) -> Callable[[np.ndarray], np.n
     return run
 
 
-def _convert(network: keras.Model) -> np.ndarray:
+def _convert(network: keras.Model) -> bytes:
     from tensorflow.python.framework.convert_to_constants import convert_variables_to_constants_v2
 
     signature = tf.TensorSpec((1, *network.input.shape[1:]), network.input.dtype)
     function = tf.function(lambda x: network(x), autograph=False).get_concrete_function(signature)
     frozen = convert_variables_to_constants_v2(function)
     converter = tf.lite.TFLiteConverter.from_concrete_functions([frozen])
-    return np.frombuffer(converter.convert(), np.uint8)
+    return converter.convert()
 
 
-def _interpreter(content: bytes) -> Callable[[np.ndarray], np.ndarray]:
+def _interpreter(file: Path) -> Callable[[np.ndarray], np.ndarray]:
     from ai_edge_litert.interpreter import Interpreter
 
-    interpreter = Interpreter(model_content=content, num_threads=1)
+    interpreter = Interpreter(model_path=str(file), num_threads=1)
     interpreter.allocate_tensors()
     source = interpreter.get_input_details()[0]["index"]
     result = interpreter.get_output_details()[0]["index"]

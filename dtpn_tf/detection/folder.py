@@ -3,7 +3,7 @@
 import dataclasses
 from pathlib import Path
 
-from dtpn_tf.backbones.catalog import Backbone, find_backbone
+from dtpn_tf.backbones.catalog import FOLDER_IN_MODEL, Backbone, find_backbone
 from dtpn_tf.detection.dense.detector import DenseDetector
 from dtpn_tf.detection.paper.detector import PaperDetector
 from dtpn_tf.detection.paper.settings import PaperSettings
@@ -18,7 +18,6 @@ from dtpn_tf.training.state import load_weights, save_weights
 MODEL_FORMAT = Format("dtpn-tf model", 1)
 MANIFEST_NAME = "model.json"
 WEIGHTS_NAME = "detector.safetensors"
-BACKBONE_NAME = "backbone"
 
 
 @dataclasses.dataclass
@@ -51,7 +50,7 @@ class Model:
 
     def save(self, folder: PathLike) -> None:
         if self.backbone:
-            self.backbone.save(Path(folder, BACKBONE_NAME))
+            self.backbone.save(Path(folder, FOLDER_IN_MODEL))
         save_weights(Path(folder, WEIGHTS_NAME), self.detector.network)
         content = dataclasses.asdict(self)
         del content["backbone"]
@@ -74,7 +73,7 @@ class Model:
                 content["classes"],
                 content["channels"],
                 spec,
-                find_backbone(Path(folder, BACKBONE_NAME)) if spec else None,
+                find_backbone(Path(folder, FOLDER_IN_MODEL)) if spec else None,
                 Timing(**content["timing"]),
                 {label: float(content["thresholds"][label]) for label in content["classes"]},
                 list(content.get("threshold_videos", ())),

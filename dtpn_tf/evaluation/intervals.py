@@ -10,7 +10,7 @@ from dtpn_tf.evaluation.precision import Ranking
 DRAWS, DRAWS_AT_ONCE = 1000, 20
 
 
-def bootstrap(rankings: Sequence[Ranking], events: EventScores) -> dict[str, list[float]]:
+def bootstrap(rankings: Sequence[Ranking], events: EventScores, average_map: float) -> dict[str, list[float]]:
     """95% intervals. Whole videos are drawn, since the events of one video go wrong together."""
     videos, random = len(events.hits), np.random.default_rng(0)
     counts = np.stack([events.hits, events.found.count, events.true.count]).sum(axis=2)
@@ -25,6 +25,10 @@ def bootstrap(rankings: Sequence[Ranking], events: EventScores) -> dict[str, lis
         values["precision"] += list(hits[found > 0] / found[found > 0])
         values["recall"] += list(hits / true)
         values["F1"] += list(2 * hits / (found + true))
+    # A video that is drawn twice makes steps in the curve, which interpolated AP rewards. With
+    # many classes, that lifts every draw above the score itself.
+    lifted = np.array(values["average_mAP"])
+    values["average_mAP"] = list((lifted - lifted.mean() + average_map).clip(0, 1))
     return {
         name: np.percentile(each, [2.5, 97.5]).tolist() for name, each in values.items() if each
     }

@@ -10,7 +10,7 @@ from typing import BinaryIO
 import numpy as np
 
 from dtpn_tf.backbones.catalog import Backbone
-from dtpn_tf.backbones.runtime import Runner, make_runners
+from dtpn_tf.backbones.runtime import Runner, backbone_recipe, make_runners
 from dtpn_tf.errors import InputError
 from dtpn_tf.features.records import STORED_TYPE, FeatureRecord, write_record
 from dtpn_tf.features.spec import FeatureSpec
@@ -31,7 +31,7 @@ class Extractor:
 
     @functools.cached_property
     def runners(self) -> list[Runner]:
-        return make_runners(self.backbone, self.spec.sampling)
+        return make_runners(backbone_recipe(self.backbone, self.spec.sampling))
 
     def finished(self, video_path: Path, record_path: Path) -> FeatureRecord | None:
         """The record, if it is whole and was made this way from the file as it is now."""

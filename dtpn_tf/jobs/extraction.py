@@ -16,11 +16,10 @@ from dtpn_tf.features.store import extract_missing
 from dtpn_tf.jobs.inputs import find_videos, skip_unreadable
 from dtpn_tf.jobs.labels import as_annotations
 from dtpn_tf.storage.files import PathLike
-from dtpn_tf.video.decoding import Video
+from dtpn_tf.video.decoding import usual_frame_rate
 from dtpn_tf.video.resizing import as_crop
 from dtpn_tf.video.sampling import Sampling, SteadySampling
 
-VIDEOS_ASKED_FOR_FRAME_RATE = 9
 
 
 def extract(
@@ -57,9 +56,8 @@ def choose_sampling(
     if isinstance(settings, PaperSettings):
         return settings.sampling
     if settings.rate:
-        return SteadySampling(settings.rate, backbone.steady_frames)
+        return backbone.steady_sampling(settings.rate)
     labelled = training.videos if training else {}
-    asked = sorted(set(files) & set(labelled) or files)[:VIDEOS_ASKED_FOR_FRAME_RATE]
-    frame_rate = median_low(1 / Video(files[video_id]).frame_interval for video_id in asked)
+    frame_rate = usual_frame_rate(files[name] for name in sorted(set(files) & set(labelled) or files))
     segments = [segment for video in labelled.values() for segment in video.segments]
-    return SteadySampling(choose_rate(segments, frame_rate), backbone.steady_frames)
+    return backbone.steady_sampling(choose_rate(segments, frame_rate))

@@ -67,7 +67,7 @@ def write_report(
             raise InputError(f"{videos}: holds none of {some_of(contents.videos)}.")
         if lacking := [name for name in contents.videos if name not in files]:
             notes.append(f"Videos with no file to play: {len(lacking)} ({some_of(lacking)}).")
-        contents = _with_sources(contents, files, folder, failures)
+        contents = _with_sources(contents, files, folder, failures, bool(results.durations))
     for note in notes:
         log.warning("%s", note)
 
@@ -119,8 +119,9 @@ def _contents(results: ResultFile, labels: Annotations, absent: Sequence[str]) -
 
 
 def _with_sources(
-    contents: Contents, files: Mapping[str, Path], folder: Path, failures: dict[str, str]
+    contents: Contents, files: Mapping[str, Path], folder: Path, failures: dict[str, str], measured: bool
 ) -> Contents:
+    """Durations that detection `measured`, by decoding, are better than the files' own."""
     from dtpn_tf.report.previews import source_for
 
     pool = concurrent.futures.ThreadPoolExecutor(usable_cores())
@@ -135,4 +136,4 @@ def _with_sources(
         for name, seconds in zip(contents.videos, contents.durations, strict=True)
     ]
     sources, durations = map(list, zip(*pairs, strict=True))
-    return dataclasses.replace(contents, sources=sources, durations=durations)
+    return dataclasses.replace(contents, sources=sources, durations=contents.durations if measured else durations)

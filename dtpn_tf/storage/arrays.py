@@ -1,6 +1,7 @@
 """Named arrays on disk, as safetensors: loading them runs no code."""
 
 from collections.abc import Mapping
+from typing import Any
 
 import numpy as np
 import safetensors.numpy
@@ -20,3 +21,11 @@ def read_arrays(path: PathLike) -> dict[str, np.ndarray]:
         return safetensors.numpy.load(read_bytes(path))
     except safetensors.SafetensorError as error:
         raise InputError(f"{path}: is damaged ({error}).") from error
+
+
+def open_arrays(path: PathLike) -> Any:
+    """A context in which to read single arrays of a large file, by `keys` and `get_tensor`."""
+    try:
+        return safetensors.safe_open(path, "numpy")
+    except (safetensors.SafetensorError, OSError) as error:
+        raise InputError(f"{path}: is damaged or cannot be read ({error}).") from error

@@ -2,6 +2,8 @@
 
 import contextlib
 import csv
+import hashlib
+import shutil
 import json
 import os
 import re
@@ -38,6 +40,14 @@ def file_stamp(path: PathLike) -> str:
 def read_bytes(path: PathLike) -> bytes:
     try:
         return Path(path).read_bytes()
+    except OSError as error:
+        raise InputError(f"{path}: cannot be read ({error.strerror}).") from error
+
+
+def hash_file(path: PathLike) -> "hashlib._Hash":
+    try:
+        with Path(path).open("rb") as file:
+            return hashlib.file_digest(file, "sha256")
     except OSError as error:
         raise InputError(f"{path}: cannot be read ({error.strerror}).") from error
 
@@ -101,6 +111,11 @@ def check_writable(path: PathLike) -> None:
 def write_bytes(path: PathLike, content: bytes) -> None:
     with replacing(path) as scratch:
         scratch.write_bytes(content)
+
+
+def copy_file(source: PathLike, path: PathLike) -> None:
+    with replacing(path) as scratch:
+        shutil.copyfile(source, scratch)
 
 
 def write_json(path: PathLike, value: Any, indent: int | None = 2) -> None:

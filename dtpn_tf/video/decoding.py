@@ -1,7 +1,9 @@
 """Decoding a video in order. Times come from the frames, since headers and seeks are inexact."""
 
+import itertools
 import os
-from collections.abc import Iterator
+import statistics
+from collections.abc import Iterable, Iterator
 from pathlib import Path
 
 import cv2
@@ -24,6 +26,7 @@ MOST_PIXELS = 16384 * 8192
 MOST_HOURS = 240
 # Decoding this much of a video's end is enough to learn where it really ends.
 TAIL_SECONDS = 5
+VIDEOS_ASKED_FOR_FRAME_RATE = 9
 
 
 def check_video(path: PathLike, crop: Crop | None = None) -> None:
@@ -31,6 +34,11 @@ def check_video(path: PathLike, crop: Crop | None = None) -> None:
     width, height = _size(_open_at_first_frame(path))
     if crop and (crop.x + crop.width > width or crop.y + crop.height > height):
         raise InputError(f"{path}: the crop {crop} does not fit its {width}x{height} frames.")
+
+
+def usual_frame_rate(paths: Iterable[PathLike]) -> float:
+    asked = itertools.islice(paths, VIDEOS_ASKED_FOR_FRAME_RATE)
+    return statistics.median_low(1 / Video(path).frame_interval for path in asked)
 
 
 class Video:

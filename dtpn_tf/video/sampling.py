@@ -47,10 +47,14 @@ class PyramidSampling:
 
 @dataclasses.dataclass(frozen=True)
 class SteadySampling:
-    """`rate` steps a second, however long the video. Each step's snippet lies in its middle."""
+    """`rate` steps a second, however long the video. Each step's snippet lies in its middle.
+
+    A snippet's frames are `gap` seconds apart or, with none, spread over the step.
+    """
 
     rate: float
     frames: int = 2
+    gap: float | None = None
 
     def __post_init__(self) -> None:
         check_positive(self, "rate")
@@ -67,8 +71,14 @@ class SteadySampling:
                 f"{duration:.0f} s at {self} is more than the limit of {MOST_STEPS:,} steps."
             )
         centres = (np.arange(max(round(duration * self.rate), 1)) + 0.5) / self.rate
-        span = min(1 / self.rate, WIDEST_GAP * (self.frames - 1))
-        return centres[:, None] + np.linspace(-0.5, 0.5, self.frames) * span
+        return centres[:, None] + self.offsets
+
+    @property
+    def offsets(self) -> np.ndarray:
+        """The seconds from a snippet's middle to each of its frames."""
+        gaps = self.frames - 1
+        span = self.gap * gaps if self.gap else min(1 / self.rate, WIDEST_GAP * gaps)
+        return np.linspace(-0.5, 0.5, self.frames) * span
 
     def covers(self, other: "Sampling") -> bool:
         return other == self

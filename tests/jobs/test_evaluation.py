@@ -1,6 +1,7 @@
 import dataclasses
 import json
 
+import numpy as np
 import pytest
 
 from dtpn_tf import Detector, InputError, evaluate
@@ -87,3 +88,13 @@ def test_the_videos_that_chose_the_thresholds_are_marked(drawn, paper_model, tmp
     assert evaluate(labels, path).caveat.startswith("2 of these 2 videos chose the thresholds")
     assert not evaluate(labels, path, subset="training").caveat
     assert not evaluate(labels, path, threshold=0.5).caveat
+
+
+def test_the_interval_holds_the_score_with_many_small_classes():
+    random, labels, rows = np.random.default_rng(0), {}, {}
+    for i in range(600):
+        labels[f"v{i}"] = [(0, 1, str(i % 60))]
+        rows[f"v{i}"] = [(start, start + 1, str(i % 60), random.random()) for start in range(4)]
+    scores = evaluate(truth(**labels), found(**rows), tiou=[0.5], intervals=True)
+    low, high = scores.intervals["average_mAP"]
+    assert low < scores.average_map < high < low + 0.1
