@@ -26,6 +26,7 @@ setup(
         "openpyxl>=3.1",
         "platformdirs>=4",
         "safetensors>=0.4",
+        "scikit-learn>=1.5",
         "tensorboard>=2.16",
         "tensorflow>=2.16,<2.23",
         "tqdm>=4.66",

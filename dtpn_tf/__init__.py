@@ -5,6 +5,8 @@ from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
     from dtpn_tf.errors import InputError
+    from dtpn_tf.jobs.classification import Classifier
+    from dtpn_tf.jobs.classifier_training import train_classifier
     from dtpn_tf.jobs.detection import Detector
     from dtpn_tf.jobs.evaluation import evaluate
     from dtpn_tf.jobs.extraction import extract
@@ -15,6 +17,7 @@ if TYPE_CHECKING:
     from dtpn_tf.segments.events import Detection
 
 __all__ = [
+    "Classifier",
     "Detection",
     "Detector",
     "InputError",
@@ -23,11 +26,13 @@ __all__ = [
     "inspect",
     "read_labels",
     "train",
+    "train_classifier",
     "write_report",
 ]
 
 # Loaded on first use, since TensorFlow takes seconds to import.
 _MODULES = {
+    "Classifier": "jobs.classification",
     "Detection": "segments.events",
     "Detector": "jobs.detection",
     "InputError": "errors",
@@ -36,6 +41,7 @@ _MODULES = {
     "inspect": "jobs.inspection",
     "read_labels": "jobs.labels",
     "train": "jobs.training",
+    "train_classifier": "jobs.classifier_training",
     "write_report": "jobs.report",
 }
 

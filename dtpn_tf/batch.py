@@ -1,14 +1,15 @@
 """Working through many videos, where one bad file never stops the rest."""
 
+import concurrent.futures
 import logging
 import os
 from collections.abc import Callable, Mapping
-from typing import TYPE_CHECKING, TypeVar
+from typing import TypeVar
+
+from tqdm import tqdm
 
 from dtpn_tf.errors import InputError, WriteError
-
-if TYPE_CHECKING:
-    from tqdm import tqdm
+from dtpn_tf.progress import progress_bar
 
 Item = TypeVar("Item")
 Result = TypeVar("Result")
@@ -20,7 +21,7 @@ def skipping_failures(
     items: Mapping[str, Item],
     work: Callable[[Item], Result],
     failures: dict[str, str],
-    bar: "tqdm | None" = None,
+    bar: tqdm | None = None,
     quiet: bool = False,
 ) -> dict[str, Result]:
     """Does `work` for each video. One that fails is reported, noted in `failures` and left out."""
@@ -37,6 +38,19 @@ def skipping_failures(
         if bar is not None:
             bar.update()
     return results
+
+
+def in_threads(
+    items: Mapping[str, Item], work: Callable[[Item], Result], failures: dict[str, str], what: str
+) -> dict[str, Result]:
+    """Like `skipping_failures`, with a video on each core and a progress bar."""
+    pool = concurrent.futures.ThreadPoolExecutor(usable_cores())
+    try:
+        with progress_bar(len(items), what) as bar:
+            pending = {video_id: pool.submit(work, item) for video_id, item in items.items()}
+            return skipping_failures(pending, lambda job: job.result(), failures, bar)
+    finally:
+        pool.shutdown(cancel_futures=True)
 
 
 def usable_cores() -> int:

@@ -2,7 +2,6 @@
 
 import dataclasses
 import functools
-import hashlib
 import logging
 from pathlib import Path
 
@@ -109,8 +108,8 @@ def read_backbone(folder: Path) -> Backbone:
     if content.get("architecture") not in PRETRAINED:
         raise InputError(f"{manifest}: names an unknown architecture.")
     try:
-        colours = {name: tuple(content[name]) for name in ("mean", "std")}
-        return Backbone(weights=folder / WEIGHTS_NAME, **(content | colours))
+        content.update({name: tuple(content[name]) for name in ("mean", "std")})
+        return Backbone(weights=folder / WEIGHTS_NAME, **content)
     except (KeyError, TypeError) as error:
         raise InputError(f"{manifest}: is damaged ({error!r}).") from error
 

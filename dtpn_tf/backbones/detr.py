@@ -34,7 +34,9 @@ def detr_network(backbone: Backbone) -> keras.Model:
         x = _attend(x, x + queries, x + queries, x, f"{name}.self_attn")
         x = _feed_forward(_attend(x, x + queries, keys, memory, f"{name}.encoder_attn"), name)
     box = x = layer_norm(x, "model.decoder.layernorm")
-    for number, (width, activation) in enumerate([(WIDTH, "relu"), (WIDTH, "relu"), (4, "sigmoid")]):
+    for number, (width, activation) in enumerate(
+        [(WIDTH, "relu"), (WIDTH, "relu"), (4, "sigmoid")]
+    ):
         box = layers.Dense(width, activation, name=f"bbox_predictor.layers.{number}")(box)
     classes = layers.Dense(OUTPUT_CLASSES, "softmax", name="class_labels_classifier")(x)
     network = keras.Model(frames, ops.concatenate([box, classes], axis=-1))
@@ -50,7 +52,9 @@ def _attend(
 
 def _feed_forward(x: KerasTensor, name: str) -> KerasTensor:
     hidden = layers.Dense(8 * WIDTH, "relu", name=f"{name}.fc1")(x)
-    return layer_norm(x + layers.Dense(WIDTH, name=f"{name}.fc2")(hidden), f"{name}.final_layer_norm")
+    return layer_norm(
+        x + layers.Dense(WIDTH, name=f"{name}.fc2")(hidden), f"{name}.final_layer_norm"
+    )
 
 
 def _sine_positions(side: int) -> np.ndarray:

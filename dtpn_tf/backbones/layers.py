@@ -1,9 +1,9 @@
 """Layers that the backbones share. Their names are the keys of their pretrained weights."""
 
-from collections.abc import Callable, Sequence
-from typing import NamedTuple
-
+import dataclasses
 import math
+from collections.abc import Callable, Sequence
+
 import keras
 import numpy as np
 from keras import KerasTensor, layers, ops
@@ -13,7 +13,8 @@ from dtpn_tf.backbones.catalog import Backbone
 Block = Callable[[KerasTensor], KerasTensor]
 
 
-class Stages(NamedTuple):
+@dataclasses.dataclass(frozen=True)
+class Stages:
     """An image encoder in two parts, so that fine-tuning can leave the first as it is."""
 
     early: Block

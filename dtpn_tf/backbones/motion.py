@@ -3,8 +3,6 @@
 They come from the frames at the step's two ends, in operations that every runtime has.
 """
 
-from collections.abc import Callable
-
 import keras
 import numpy as np
 from keras import KerasTensor, ops

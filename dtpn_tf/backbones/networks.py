@@ -1,8 +1,8 @@
 """A backbone as two networks, so that a frame which snippets share is worked on once."""
 
+import functools
 from typing import NamedTuple
 
-import functools
 import keras
 import numpy as np
 from keras import KerasTensor, ops

@@ -2,13 +2,13 @@
 
 import collections
 import concurrent.futures
+import dataclasses
 import importlib.util
 import itertools
+import logging
 import queue
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from pathlib import Path
-import dataclasses
-import logging
 from typing import TypeVar
 
 import keras
@@ -16,10 +16,9 @@ import numpy as np
 import tensorflow as tf
 
 from dtpn_tf.backbones.catalog import Backbone
-from dtpn_tf.backbones.networks import Networks, build_networks
+from dtpn_tf.backbones.networks import build_networks
 from dtpn_tf.backbones.precision import device_policy, has_gpu, precision
 from dtpn_tf.batch import usable_cores
-from dtpn_tf.storage.arrays import read_arrays, write_arrays
 from dtpn_tf.storage.files import cache_folder, write_bytes
 from dtpn_tf.video.sampling import Sampling
 

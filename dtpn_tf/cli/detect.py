@@ -25,6 +25,8 @@ def define(flags: options.Flags) -> None:
     options.text(flags, "features", "A folder of features, in place of videos.")
     options.define_feature_timing(flags)
     options.number(flags, "threshold", "The score from which detections are confident.")
+    options.text(flags, "classifier", "A classifier's folder, to rename each detection with.")
+    options.define_boxes(flags)
     options.text(flags, "subset", "Take only this subset of --annotations.")
     labels.define(flags, "Take only this file's videos. Its labels are not used.")
 
@@ -40,6 +42,8 @@ def run(flags: options.Flags, paths: list[str]) -> int:
         raise InputError("--subset needs --annotations.")
     if flags.label_studio and not (videos and flags.output.lower().endswith(".json")):
         raise InputError("--label_studio needs videos, and an --output that ends in .json.")
+    if (flags.classifier and not videos) or (flags.boxes and not flags.classifier):
+        raise InputError("--classifier needs videos, and --boxes needs --classifier.")
     labels.check_output(flags)
     check_results_path(flags.output)
     durations = None
@@ -53,7 +57,12 @@ def run(flags: options.Flags, paths: list[str]) -> int:
 
     timing = Timing.of_stride(flags.feature_stride, flags.feature_window, flags.feature_fps)
     detector = Detector.load(flags.model, flags.threshold)
-    if videos:
+    if flags.classifier:
+        from dtpn_tf.jobs.classification import Classifier
+
+        classifier = Classifier.load(flags.classifier)
+        results = classifier.rename(detector.detect_videos(videos, durations), flags.boxes)
+    elif videos:
         results = detector.detect_videos(videos, durations)
     else:
         results = detector.detect_stored(

@@ -1,7 +1,9 @@
-"""Write a model as a SavedModel, which needs only TensorFlow to run.
+"""Write a detector or a classifier as a SavedModel, which needs only TensorFlow to run.
 
 example: dtpn export --model model/ --output exported/
 """
+
+from pathlib import Path
 
 from dtpn_tf.cli import options
 
@@ -14,8 +16,11 @@ def define(flags: options.Flags) -> None:
 
 
 def run(flags: options.Flags, paths: list[str]) -> int:
+    from dtpn_tf.classification.model import MANIFEST_NAME
+    from dtpn_tf.jobs.classification import Classifier
     from dtpn_tf.jobs.detection import Detector
 
-    Detector.load(flags.model).export(flags.output)
+    kind = Classifier if Path(flags.model, MANIFEST_NAME).exists() else Detector
+    kind.load(flags.model).export(flags.output)
     print(f"The SavedModel is in {flags.output}")
     return 0

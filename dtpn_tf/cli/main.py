@@ -28,6 +28,9 @@ COMMANDS = {
     "evaluate": "score detections against labels",
     "report": "write a page to watch detections on, and summaries",
     "export": "write a model as a TensorFlow SavedModel",
+    "classify train": "train a classifier of clips",
+    "classify predict": "name clips",
+    "classify evaluate": "score a classifier on labelled clips",
 }
 HELP_FLAGS = {"-h", "--help"}
 
@@ -35,6 +38,9 @@ HELP_FLAGS = {"-h", "--help"}
 def main(arguments: Sequence[str] | None = None) -> int:
     """Returns 0 when done, and 1 after bad input or when some videos failed."""
     name, *rest = (sys.argv[1:] if arguments is None else arguments) or ["--help"]
+    if name == "classify":
+        action, *rest = rest or ["--help"]
+        name = action if action in HELP_FLAGS else f"classify {action}"
     if name in HELP_FLAGS:
         print(_overview())
         return 0
@@ -42,7 +48,7 @@ def main(arguments: Sequence[str] | None = None) -> int:
     try:
         if name not in COMMANDS:
             raise InputError(f"There is no command '{name}'.{_suggest(name, COMMANDS)}")
-        return _run(importlib.import_module(f"dtpn_tf.cli.{name}"), name, rest)
+        return _run(importlib.import_module("dtpn_tf.cli." + name.replace(" ", "_")), name, rest)
     except InputError as error:
         print("dtpn: " + "\n".join(map(printable, str(error).split("\n"))), file=sys.stderr)
         return 1
@@ -91,7 +97,7 @@ def _suggest(word: str, known: Iterable[str]) -> str:
 
 
 def _overview() -> str:
-    lines = [f"  {name:10}{summary}" for name, summary in COMMANDS.items()]
+    lines = [f"  {name:19}{summary}" for name, summary in COMMANDS.items()]
     head = "Find what happens when in untrimmed video.\n\nusage: dtpn COMMAND [--help] [flags]\n"
     return "\n".join([head, *lines])
 
@@ -101,7 +107,7 @@ def _help(command: ModuleType, flags: absl_flags.FlagValues) -> str:
     for name in flags:
         flag = flags[name]
         default = f" (default: {flag.default})" if flag.default not in (None, False) else ""
-        head = f"  --{name:18}"
+        head = f"  --{name:17} "
         lines.append(
             textwrap.fill(flag.help + default, 100, initial_indent=head, subsequent_indent=" " * 22)
         )

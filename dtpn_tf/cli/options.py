@@ -63,3 +63,14 @@ def define_scoring(flags: Flags) -> None:
     several(flags, "exclude", "Video ids not to score, or a .txt or .json file that lists them.")
     number(flags, "threshold", "The score from which detections are events. (default: as marked)")
     switch(flags, "intervals", "Add 95% bootstrap intervals over the videos.")
+
+
+def define_clips(flags: Flags, subset: str) -> None:
+    text(flags, "clips", "A folder with a folder for each class, or a list of 'path label' lines.")
+    text(flags, "videos", "The folder of the videos in --annotations, or of those in a list.")
+    text(flags, "subset", f"The subset to take, where there are subsets. (default: {subset})")
+    define_boxes(flags)
+
+
+def define_boxes(flags: Flags) -> None:
+    text(flags, "boxes", "A table of video, x, y, width, height and perhaps time, to crop to.")

@@ -12,5 +12,7 @@ def table(rows: Sequence[Sequence[str]]) -> Iterator[str]:
     """Names on the left, and figures in columns."""
     widths = [min(max(map(len, column)), 60) for column in zip(*rows, strict=True)]
     for name, *values in rows:
-        cells = [value.rjust(width) for value, width in zip(values, widths[1:], strict=True)]
+        cells = [
+            printable(value).rjust(width) for value, width in zip(values, widths[1:], strict=True)
+        ]
         yield "  ".join([printable(name).ljust(widths[0]), *cells])

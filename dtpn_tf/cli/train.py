@@ -24,6 +24,10 @@ def define(flags: options.Flags) -> None:
     )
     options.integer(flags, "seed", "Decides all that is random.", 0)
     options.define_extraction(flags)
+    options.switch(flags, "finetune", "First tune the backbone to these videos, as a 3D network.")
+    options.integer(
+        flags, "finetune_steps", "The steps of that. (default: by the segments' number)"
+    )
     options.number(flags, "learning_rate", "The highest learning rate.")
     options.integer(flags, "batch_size", "Examples a step, over all devices together.")
     options.number(flags, "threshold", "The score from which detections are confident.")

@@ -10,7 +10,9 @@ from dtpn_tf.evaluation.precision import Ranking
 DRAWS, DRAWS_AT_ONCE = 1000, 20
 
 
-def bootstrap(rankings: Sequence[Ranking], events: EventScores, average_map: float) -> dict[str, list[float]]:
+def bootstrap(
+    rankings: Sequence[Ranking], events: EventScores, average_map: float
+) -> dict[str, list[float]]:
     """95% intervals. Whole videos are drawn, since the events of one video go wrong together."""
     videos, random = len(events.hits), np.random.default_rng(0)
     counts = np.stack([events.hits, events.found.count, events.true.count]).sum(axis=2)

@@ -85,7 +85,9 @@ class Evaluation(Scores):
         super().__init__(comparison, protocol.thresholds)
         self.protocol, self.coverage, self.threshold_videos = protocol, coverage, threshold_videos
         self.notes = [*coverage.lines(), *notes]
-        self.intervals = (bootstrap(self.rankings, self.events, self.average_map) if with_intervals else {})
+        self.intervals = (
+            bootstrap(self.rankings, self.events, self.average_map) if with_intervals else {}
+        )
 
     @property
     def caveat(self) -> str:

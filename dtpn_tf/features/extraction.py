@@ -78,7 +78,7 @@ class Extractor:
         codes = self.sample(video, times)
         for runner in frame_runners:
             codes = runner.map(codes)
-        for row, features in snippet_runner.map(_gather_snippets(codes, times.shape[1])):
+        for row, features in snippet_runner.map(gather_snippets(codes, times.shape[1])):
             stored = features.astype(STORED_TYPE)
             if not np.isfinite(stored).all():
                 raise InputError(f"{video.path}: the backbone gave NaN or infinite features.")
@@ -88,7 +88,7 @@ class Extractor:
         return len(stored)
 
 
-def _gather_snippets(
+def gather_snippets(
     codes: Iterable[tuple[np.ndarray, np.ndarray]], length: int
 ) -> Iterator[tuple[int, np.ndarray]]:
     """Yields each snippet's row and codes when its last frame has come, and then forgets it."""

@@ -1,7 +1,6 @@
 """Finding events with a trained model."""
 
 import functools
-import tempfile
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from pathlib import Path
 from typing import NamedTuple
@@ -20,7 +19,7 @@ from dtpn_tf.jobs.inputs import find_videos, skip_unreadable
 from dtpn_tf.jobs.results import Results
 from dtpn_tf.progress import progress_bar
 from dtpn_tf.segments.events import Detection
-from dtpn_tf.storage.files import PathLike, writing
+from dtpn_tf.storage.files import PathLike, scratch_folder
 from dtpn_tf.video.decoding import Video, check_video
 
 
@@ -129,8 +128,8 @@ class Detector:
             verify(record)
             return self._found_in(record)
         # Only training fills the cache: footage that is seen once would make it grow for ever.
-        with writing(cached), tempfile.TemporaryDirectory(dir=cached.parent) as scratch:
-            record = self._extractor.extract(video, Path(scratch, cached.name), advance)
+        with scratch_folder() as scratch:
+            record = self._extractor.extract(video, scratch / cached.name, advance)
             return self._found_in(record)
 
     def _found_in(self, features: Features) -> _Found:

@@ -2,7 +2,6 @@
 
 from collections.abc import Mapping, Sequence
 from pathlib import Path
-from statistics import median_low
 from typing import Any
 
 from dtpn_tf.annotations.labels import Annotations
@@ -18,8 +17,7 @@ from dtpn_tf.jobs.labels import as_annotations
 from dtpn_tf.storage.files import PathLike
 from dtpn_tf.video.decoding import usual_frame_rate
 from dtpn_tf.video.resizing import as_crop
-from dtpn_tf.video.sampling import Sampling, SteadySampling
-
+from dtpn_tf.video.sampling import Sampling
 
 
 def extract(
@@ -58,6 +56,8 @@ def choose_sampling(
     if settings.rate:
         return backbone.steady_sampling(settings.rate)
     labelled = training.videos if training else {}
-    frame_rate = usual_frame_rate(files[name] for name in sorted(set(files) & set(labelled) or files))
+    frame_rate = usual_frame_rate(
+        files[name] for name in sorted(set(files) & set(labelled) or files)
+    )
     segments = [segment for video in labelled.values() for segment in video.segments]
     return backbone.steady_sampling(choose_rate(segments, frame_rate))

@@ -1,6 +1,5 @@
 """The job that writes a report."""
 
-import concurrent.futures
 import dataclasses
 import logging
 import math
@@ -11,13 +10,12 @@ from typing import Any, NamedTuple
 from dtpn_tf.annotations.ids import match_ids
 from dtpn_tf.annotations.labels import Annotations
 from dtpn_tf.annotations.results import Found, ResultFile
-from dtpn_tf.batch import skipping_failures, usable_cores
+from dtpn_tf.batch import in_threads
 from dtpn_tf.errors import InputError, some_of
 from dtpn_tf.evaluation.table import tabulate
 from dtpn_tf.jobs.evaluation import collector_paused, evaluate
 from dtpn_tf.jobs.labels import as_annotations
 from dtpn_tf.jobs.results import as_results
-from dtpn_tf.progress import progress_bar
 from dtpn_tf.report.contents import Contents
 from dtpn_tf.report.page import SIGNATURE, page_html
 from dtpn_tf.report.summaries import bin_rows, check_size, summary_rows
@@ -119,21 +117,21 @@ def _contents(results: ResultFile, labels: Annotations, absent: Sequence[str]) -
 
 
 def _with_sources(
-    contents: Contents, files: Mapping[str, Path], folder: Path, failures: dict[str, str], measured: bool
+    contents: Contents,
+    files: Mapping[str, Path],
+    folder: Path,
+    failures: dict[str, str],
+    measured: bool,
 ) -> Contents:
     """Durations that detection `measured`, by decoding, are better than the files' own."""
     from dtpn_tf.report.previews import source_for
 
-    pool = concurrent.futures.ThreadPoolExecutor(usable_cores())
-    try:
-        with progress_bar(len(files), "Preparing videos") as bar:
-            pending = {name: pool.submit(source_for, file, folder) for name, file in files.items()}
-            ready = skipping_failures(pending, lambda job: job.result(), failures, bar)
-    finally:
-        pool.shutdown(cancel_futures=True)
+    ready = in_threads(files, lambda file: source_for(file, folder), failures, "Preparing videos")
     pairs = [
         ready.get(name, (None, seconds))
         for name, seconds in zip(contents.videos, contents.durations, strict=True)
     ]
     sources, durations = map(list, zip(*pairs, strict=True))
-    return dataclasses.replace(contents, sources=sources, durations=contents.durations if measured else durations)
+    return dataclasses.replace(
+        contents, sources=sources, durations=contents.durations if measured else durations
+    )

@@ -1,7 +1,6 @@
 """The job that trains a detector."""
 
 import dataclasses
-import hashlib
 import logging
 from collections.abc import Sequence
 from pathlib import Path
@@ -25,13 +24,14 @@ from dtpn_tf.evaluation.thresholds import UNTUNED_THRESHOLD, choose_thresholds
 from dtpn_tf.features.rows import Timing, verify
 from dtpn_tf.features.statistics import channel_statistics
 from dtpn_tf.jobs.detection import Detector
+from dtpn_tf.jobs.inputs import find_videos, refuse_unreadable
 from dtpn_tf.jobs.labels import as_annotations, told
 from dtpn_tf.jobs.training_data import TrainingData, from_features, from_videos
 from dtpn_tf.report.plots import timeline_picture
 from dtpn_tf.segments.events import Detection
 from dtpn_tf.storage.files import PathLike, check_writable
 from dtpn_tf.training.loop import CHECKPOINT_NAME, Monitored, fit
-from dtpn_tf.training.run import RUN_NAME, check_folder, claim_folder
+from dtpn_tf.training.run import RUN_NAME, check_folder, claim_folder, digest_of
 from dtpn_tf.video.resizing import as_crop
 from dtpn_tf.video.sampling import SteadySampling
 
@@ -50,6 +50,8 @@ def train(
     backbone: PathLike | None = None,
     crop: Sequence[int] | None = None,
     seed: int = 0,
+    finetune: bool = False,
+    finetune_steps: int | None = None,
     train_subset: str | None = None,
     monitor_subset: str | None = None,
     threshold: float | None = None,
@@ -61,6 +63,8 @@ def train(
     """Trains from `videos` or `features` into the folder `model`, or goes on with that run."""
     folder, chosen, region = Path(model), make_settings(preset, settings), as_crop(crop)
     timing = Timing.of_stride(feature_stride, feature_window, feature_fps)
+    if (finetune and videos is None) or (finetune_steps and not finetune):
+        raise InputError("--finetune needs --videos, and --finetune_steps needs --finetune.")
     labels = as_annotations(annotations, videos)
     if lost := sorted(labels.point_classes - set(labels.classes)):
         raise InputError(
@@ -73,7 +77,8 @@ def train(
         "settings": dataclasses.asdict(chosen),
         "threshold": threshold,
         "seed": seed,
-        "labels": _digest((training.videos, monitored.videos)),
+        "finetune": finetune and (finetune_steps or True),
+        "labels": digest_of((training.videos, monitored.videos)),
         "training videos": list(training.videos),
         "monitored videos": list(monitored.videos),
     }
@@ -83,6 +88,13 @@ def train(
     needed = labels.only([*training.videos, *monitored.videos])
     if videos is not None and features is None:
         name = backbone or DEFAULT_BACKBONES[preset]
+        if finetune:
+            from dtpn_tf.jobs.finetuning import finetune_backbone
+
+            files = find_videos(videos, needed.videos)
+            refuse_unreadable(files, region)
+            claim_folder(folder, run)
+            name = finetune_backbone(training, files, name, region, folder, seed, finetune_steps)
         data = from_videos(
             videos, needed, training_part(labels, train_subset), chosen, name, region
         )
@@ -102,7 +114,9 @@ def train(
     examples = _examples(training, data, classes)
     statistics = channel_statistics(example.features for example in examples)
 
-    claim_folder(folder, {**run, "features": _digest((data.spec, timing, statistics[0].tolist()))})
+    claim_folder(
+        folder, {**run, "features": digest_of((data.spec, timing, statistics[0].tolist()))}
+    )
     if (folder / MANIFEST_NAME).exists():
         log.info("%s is already trained.", folder)
         return Detector.load(folder)
@@ -204,7 +218,3 @@ def _as_flags(settings: Any) -> str:
 def _range_of(thresholds: dict[str, float]) -> str:
     low, high = min(thresholds.values()), max(thresholds.values())
     return f"{low:.2f}" if low == high else f"{low:.2f} to {high:.2f}, by class"
-
-
-def _digest(value: object) -> str:
-    return hashlib.sha256(repr(value).encode()).hexdigest()[:16]

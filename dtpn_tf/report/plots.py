@@ -1,6 +1,7 @@
 """Pictures drawn with matplotlib."""
 
 import contextlib
+import io
 import warnings
 from collections.abc import Iterator, Sequence
 
@@ -44,3 +45,49 @@ def timeline_picture(
         canvas = FigureCanvasAgg(figure)
         canvas.draw()
         return np.asarray(canvas.buffer_rgba())[..., :3]
+
+
+def confusion_png(classes: Sequence[str], counts: np.ndarray) -> bytes:
+    side = min(3 + 0.4 * len(classes), 22)
+    names = [name[:30] for name in classes]
+    with drawing(side, side) as figure:
+        axes = figure.subplots()
+        shares = counts / np.maximum(counts.sum(axis=1, keepdims=True), 1)
+        axes.imshow(shares, cmap="Blues", vmin=0, vmax=1)
+        size = float(np.clip(500 / len(classes), 4, 10))
+        axes.set_xticks(range(len(names)), names, rotation=90, fontsize=size)
+        axes.set_yticks(range(len(names)), names, fontsize=size)
+        axes.set(xlabel="predicted", ylabel="true")
+        for row, column in zip(*counts.nonzero(), strict=True):
+            colour = "white" if shares[row, column] > 0.5 else "black"
+            text = str(counts[row, column])
+            axes.text(column, row, text, ha="center", va="center", color=colour, fontsize=size)
+        return _png(figure)
+
+
+def tsne_png(labels: Sequence[str], descriptors: np.ndarray) -> bytes:
+    """Clips that the model finds alike lie close together. It needs two clips or more."""
+    from sklearn.manifold import TSNE
+
+    perplexity = min(30, max((len(labels) - 1) / 3, 1))
+    spread = descriptors.std(axis=0)
+    # Without it, a few large features would decide all distances.
+    scaled = (descriptors - descriptors.mean(axis=0)) / (spread + spread.mean() + 1e-12)
+    points = TSNE(perplexity=perplexity, init="random", random_state=0).fit_transform(scaled)
+    classes, numbers = np.unique(labels, return_inverse=True)
+    with drawing(9 + 1.5 * (len(classes) // 34), 7) as figure:
+        axes = figure.subplots()
+        marks = [
+            axes.scatter(*points[numbers == n].T, c=f"C{n % 10}", marker="osD^v<>P*X"[n // 10 % 10])
+            for n in range(len(classes))
+        ]
+        axes.set(xticks=[], yticks=[], title="t-SNE of the clips, by true class")
+        names, columns = [name[:30] for name in classes], len(classes) // 34 + 1
+        figure.legend(marks, names, loc="outside right upper", ncols=columns, fontsize=8)
+        return _png(figure)
+
+
+def _png(figure: Figure) -> bytes:
+    content = io.BytesIO()
+    figure.savefig(content, format="png", dpi=110)
+    return content.getvalue()

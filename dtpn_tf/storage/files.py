@@ -3,10 +3,10 @@
 import contextlib
 import csv
 import hashlib
-import shutil
 import json
 import os
 import re
+import shutil
 import tempfile
 import uuid
 from collections.abc import Iterable, Iterator, Sequence
@@ -96,6 +96,16 @@ def scratch_file(beside: PathLike) -> Iterator[BinaryIO]:
     """Yields a nameless file on the disk of `beside`. The system's own folder may be memory."""
     with writing(beside), tempfile.TemporaryFile(dir=Path(beside).parent) as file:
         yield file
+
+
+@contextlib.contextmanager
+def scratch_folder() -> Iterator[Path]:
+    """Yields an empty folder in the cache, and removes it afterwards."""
+    with (
+        writing(cache_folder() / "scratch"),
+        tempfile.TemporaryDirectory(dir=cache_folder()) as name,
+    ):
+        yield Path(name)
 
 
 def check_writable(path: PathLike) -> None:

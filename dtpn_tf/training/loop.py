@@ -19,6 +19,7 @@ from dtpn_tf.progress import progress_bar
 from dtpn_tf.training.state import load_checkpoint, save_checkpoint
 
 CHECKPOINT_NAME = "checkpoint.safetensors"
+WARM_UP_SHARE = 0.05
 # Scores as fractions, and (height, width, 3) uint8 pictures, by name.
 Monitored = Mapping[str, float | np.ndarray]
 
@@ -42,6 +43,14 @@ class Task:
     losses: Callable[[keras.Model, Mapping[str, Any]], dict[str, Any]]
     steps: int
     period: int
+
+
+def warm_up_and_decay(peak: float, steps: int) -> Any:
+    """A learning rate that rises to `peak`, and falls to nothing along a cosine."""
+    warm_up = math.ceil(WARM_UP_SHARE * steps)
+    return keras.optimizers.schedules.CosineDecay(
+        peak / warm_up, max(steps - warm_up, 1), warmup_target=peak, warmup_steps=warm_up
+    )
 
 
 def device_strategy() -> tf.distribute.Strategy:

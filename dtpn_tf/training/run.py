@@ -1,5 +1,6 @@
 """Tying a folder to one run, so that a checkpoint is never taken for another run's."""
 
+import hashlib
 import json
 from pathlib import Path
 from typing import Any
@@ -12,11 +13,11 @@ RUN_NAME = "run.json"
 
 
 def check_folder(folder: Path, run: dict[str, Any]) -> None:
-    """Refuses a folder that holds anything but this run. `run` may be a part of its description."""
+    """Refuses a folder that holds anything but this run. A run is described bit by bit."""
     if (folder / RUN_NAME).exists():
         held = RUN_FORMAT.read(folder / RUN_NAME)
         wanted = json.loads(json.dumps(run))
-        if differences := [key for key in wanted if held.get(key) != wanted[key]]:
+        if differences := [key for key in wanted if held.get(key, wanted[key]) != wanted[key]]:
             raise InputError(
                 f"{folder}: holds a different run (other {some_of(differences)}). "
                 "Choose another --model folder, or delete this one."
@@ -27,4 +28,9 @@ def check_folder(folder: Path, run: dict[str, Any]) -> None:
 
 def claim_folder(folder: Path, run: dict[str, Any]) -> None:
     check_folder(folder, run)
-    RUN_FORMAT.write(folder / RUN_NAME, run)
+    held = RUN_FORMAT.read(folder / RUN_NAME) if (folder / RUN_NAME).exists() else {}
+    RUN_FORMAT.write(folder / RUN_NAME, held | run)
+
+
+def digest_of(value: object) -> str:
+    return hashlib.sha256(repr(value).encode()).hexdigest()[:16]

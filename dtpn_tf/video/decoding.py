@@ -95,10 +95,13 @@ class Video:
             pass
         return self.duration
 
-    def frames_at(self, times: np.ndarray) -> Iterator[tuple[np.ndarray, slice]]:
+    def frames_at(
+        self, times: np.ndarray, to_the_end: bool = True
+    ) -> Iterator[tuple[np.ndarray, slice]]:
         """Yields each upright BGR frame that is on screen at some of the sorted `times`.
 
         With it comes its slice of `times`. The last frame serves all times past the end.
+        Without `to_the_end`, decoding stops after the last time, and `duration` may stay a promise.
         """
         capture = _open_at_first_frame(self.path)
         frame, is_current, served, shown = capture.retrieve()[1], True, 0, 0.0
@@ -108,6 +111,8 @@ class Video:
             if reached > served:
                 yield frame if is_current else capture.retrieve()[1], slice(served, reached)
                 served = reached
+                if served == len(times) and not to_the_end:
+                    return
             # Colour conversion costs as much as decoding, so frames that no time needs skip it.
             is_current = served < len(times) and times[served] < self._replaced_at(time)
             if is_current:

@@ -22,7 +22,7 @@ def find_files(
     long_ids: dict[Path, str] = {}
     for path in map(Path, paths):
         if path.is_dir():
-            files = [file for file in sorted(path.rglob("*")) if _is_wanted(file, path, suffixes)]
+            files = files_under(path, suffixes)
             if not files:
                 raise InputError(f"{path}: holds no {kind} file.")
             long_ids |= {file: file.relative_to(path).with_suffix("").as_posix() for file in files}
@@ -40,6 +40,10 @@ def find_files(
                 f"{found[video_id]} and {file} would both have the id '{video_id}'. Rename one."
             )
     return found
+
+
+def files_under(folder: Path, suffixes: Collection[str] = VIDEO_SUFFIXES) -> list[Path]:
+    return [file for file in sorted(folder.rglob("*")) if _is_wanted(file, folder, suffixes)]
 
 
 def match_files(ids: Iterable[str], files: Mapping[str, Path], folder: PathLike) -> dict[str, Path]:

@@ -24,4 +24,4 @@ def flow_picture(flow: np.ndarray, subtract_mean: bool = True) -> np.ndarray:
         flow -= cv2.mean(flow)[:2]
     magnitude = np.hypot(flow[..., :1], flow[..., 1:])
     squeezed = np.concatenate([flow, 2 * magnitude], axis=-1) / (magnitude + HALF_RANGE)
-    return (127.5 * (squeezed + np.float32([1, 1, 0]))).round().astype(np.uint8)
+    return (127.5 * (squeezed + np.array([1, 1, 0], "float32"))).round().astype(np.uint8)

@@ -2,7 +2,13 @@ import numpy as np
 import pytest
 
 from dtpn_tf.backbones.catalog import find_backbone
-from dtpn_tf.backbones.runtime import Runner, graph_runners, lite_runners, make_runners
+from dtpn_tf.backbones.runtime import (
+    Runner,
+    backbone_recipe,
+    graph_runners,
+    lite_runners,
+    make_runners,
+)
 from dtpn_tf.video.sampling import PyramidSampling
 
 FRAMES = np.random.default_rng(0).integers(0, 256, (3, 224, 224, 3), np.uint8)
@@ -23,15 +29,13 @@ def test_a_runner_keeps_order_and_reads_only_a_little_ahead():
 
 def test_litert_and_the_graph_agree():
     pytest.importorskip("ai_edge_litert")
-    backbone = find_backbone("mobilenet")
-    expected = codes(lite_runners(backbone, PyramidSampling()))
-    np.testing.assert_allclose(
-        codes(graph_runners(backbone, PyramidSampling())), expected, atol=0.02 * expected.max()
-    )
+    recipe = backbone_recipe(find_backbone("mobilenet"), PyramidSampling())
+    expected = codes(lite_runners(recipe))
+    np.testing.assert_allclose(codes(graph_runners(recipe)), expected, atol=0.02 * expected.max())
 
 
 @pytest.mark.gpu
 def test_a_gpu_extracts_in_large_batches_at_half_precision():
-    runners = make_runners(find_backbone("mobilenet"), PyramidSampling())
+    runners = make_runners(backbone_recipe(find_backbone("mobilenet"), PyramidSampling()))
     assert runners[0].batch_size >= 128
     assert codes(runners).dtype == np.float16

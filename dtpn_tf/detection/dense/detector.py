@@ -17,9 +17,8 @@ from dtpn_tf.detection.dense.windows import ReadRows, events_by_windows
 from dtpn_tf.detection.examples import Example
 from dtpn_tf.detection.suppression import Events
 from dtpn_tf.features.rows import Features, Timing, step_of
-from dtpn_tf.training.loop import Task
+from dtpn_tf.training.loop import Task, warm_up_and_decay
 
-WARM_UP_SHARE = 0.05
 WEIGHT_DECAY = 0.2
 REPORTS = 5
 
@@ -41,14 +40,9 @@ class DenseDetector:
         assert steps
 
         def build_optimizer() -> keras.Optimizer:
-            warm_up = math.ceil(WARM_UP_SHARE * steps)
-            peak = self.settings.learning_rate
-            schedule = keras.optimizers.schedules.CosineDecay(
-                peak / warm_up, max(steps - warm_up, 1), warmup_target=peak, warmup_steps=warm_up
-            )
             # Muon orthogonalises each update, and needs far fewer steps here than Adam.
             optimizer = keras.optimizers.Muon(
-                schedule,
+                warm_up_and_decay(self.settings.learning_rate, steps),
                 weight_decay=WEIGHT_DECAY,
                 adam_weight_decay=WEIGHT_DECAY,
                 adam_beta_2=0.99,

@@ -1,0 +1,1 @@
+"""Fine-grained clip classification, after Ge et al. (2016)."""
