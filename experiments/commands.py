@@ -6,6 +6,7 @@ import os
 import subprocess
 import sys
 import time
+from collections.abc import Callable
 from typing import NamedTuple
 
 from dtpn_tf.cli.main import main
@@ -34,6 +35,12 @@ def dtpn_here(command: str, *paths: object, **flags: object) -> None:
     with contextlib.redirect_stdout(io.StringIO()):
         if main(arguments):
             sys.exit(f"Failed: dtpn {' '.join(arguments)}")
+
+
+def seconds(work: Callable[[], object]) -> float:
+    start = time.perf_counter()
+    work()
+    return time.perf_counter() - start
 
 
 def _arguments(command: str, paths: tuple, flags: dict[str, object]) -> list[str]:

@@ -6,8 +6,6 @@ usage: python -m experiments.detection_speed --model DIR VIDEO...
 
 import statistics
 import tempfile
-import time
-from collections.abc import Callable
 from functools import partial
 from pathlib import Path
 
@@ -16,17 +14,11 @@ from absl import app, flags
 
 from dtpn_tf.annotations.reading import read_annotations
 from dtpn_tf.video.decoding import Video
-from experiments.commands import dtpn
+from experiments.commands import dtpn, seconds
 
 MODEL = flags.DEFINE_string("model", None, "The model folder.", required=True)
 FEATURES = flags.DEFINE_string("features", None, "Time a loaded model on these features.")
 ANNOTATIONS = flags.DEFINE_string("annotations", None, "Its validation videos are timed.")
-
-
-def seconds(work: Callable[[], object]) -> float:
-    start = time.perf_counter()
-    work()
-    return time.perf_counter() - start
 
 
 def decode(path: str) -> None:

@@ -73,12 +73,17 @@ def tsne_png(labels: Sequence[str], descriptors: np.ndarray) -> bytes:
     spread = descriptors.std(axis=0)
     # Without it, a few large features would decide all distances.
     scaled = (descriptors - descriptors.mean(axis=0)) / (spread + spread.mean() + 1e-12)
-    points = TSNE(perplexity=perplexity, init="random", random_state=0).fit_transform(scaled)
+    x, y = TSNE(perplexity=perplexity, init="random", random_state=0).fit_transform(scaled).T
     classes, numbers = np.unique(labels, return_inverse=True)
     with drawing(9 + 1.5 * (len(classes) // 34), 7) as figure:
         axes = figure.subplots()
         marks = [
-            axes.scatter(*points[numbers == n].T, c=f"C{n % 10}", marker="osD^v<>P*X"[n // 10 % 10])
+            axes.scatter(
+                x[numbers == n],
+                y[numbers == n],
+                color=f"C{n % 10}",
+                marker="osD^v<>P*X"[n // 10 % 10],
+            )
             for n in range(len(classes))
         ]
         axes.set(xticks=[], yticks=[], title="t-SNE of the clips, by true class")

@@ -75,3 +75,9 @@ def test_no_elan_tier_has_overlaps(tmp_path):
         marks = tier.iter("ALIGNABLE_ANNOTATION")
         edges = [times[mark.get(f"TIME_SLOT_REF{i}")] for mark in marks for i in (1, 2)]
         assert all(a <= b for a, b in itertools.pairwise(edges))
+
+
+def test_labels_of_results_are_cleaned_as_those_of_annotations_are(tmp_path):
+    row = {"segment": [0, 1], "label": " cafe\u0301 ", "score": 1}
+    write_json(tmp_path / "found.json", {"results": {"a": [row]}})
+    assert read(tmp_path / "found.json")["a"][0].label == "caf\u00e9"

@@ -1,10 +1,11 @@
 """ActivityNet's JSON layouts: `database` for labels, `results` for detections."""
 
+import functools
 from collections.abc import Mapping, Sequence
 from typing import Any
 
 from dtpn_tf.annotations.labels import Annotations, VideoLabels, subset_name
-from dtpn_tf.annotations.rows import MOST_SECONDS, Reading, Row, column_key, span_row
+from dtpn_tf.annotations.rows import MOST_SECONDS, Reading, Row, clean_text, column_key, span_row
 from dtpn_tf.errors import InputError
 from dtpn_tf.segments.events import Detection
 from dtpn_tf.segments.spans import merge
@@ -12,6 +13,8 @@ from dtpn_tf.storage.files import PathLike, write_json
 
 # Other tools do not say which detections are confident.
 UNMARKED_THRESHOLD = 0.5
+# A large file repeats a few labels many times.
+_clean_label = functools.lru_cache(4096)(clean_text)
 
 
 def read_database(database: Mapping[str, Any]) -> Reading:
@@ -95,7 +98,7 @@ def _detection(row: Mapping[str, Any]) -> Detection:
     start, end = map(float, row["segment"])
     score = float(row["score"])
     confident = row.get("confident", score >= UNMARKED_THRESHOLD) is True
-    found = Detection(start, end, str(row["label"]), score, confident)
+    found = Detection(start, end, _clean_label(row["label"]), score, confident)
     if not found.is_sound():
         raise ValueError(f"{start} to {end} with the score {score} is reversed or not finite")
     return found
