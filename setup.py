@@ -10,7 +10,11 @@ setup(
     long_description_content_type="text/markdown",
     python_requires=">=3.11",
     packages=find_packages(include=["dtpn_tf*"]),
-    package_data={"dtpn_tf": ["py.typed"], "dtpn_tf.report": ["templates/*"]},
+    package_data={
+        "dtpn_tf": ["py.typed"],
+        "dtpn_tf.by_name": ["*.txt"],
+        "dtpn_tf.report": ["templates/*"],
+    },
     install_requires=[
         "absl-py>=2.1",
         # LiteRT has no wheel for Intel Macs, where the TensorFlow graph takes its place.
@@ -27,8 +31,11 @@ setup(
         "platformdirs>=4",
         "safetensors>=0.4",
         "scikit-learn>=1.5",
+        "scipy>=1.11",
         "tensorboard>=2.16",
         "tensorflow>=2.16,<2.23",
+        # Version 1 has another interface, and transformers cannot be installed beside it.
+        "tokenizers>=0.20,<1",
         "tqdm>=4.66",
     ],
     extras_require={

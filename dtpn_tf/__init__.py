@@ -5,6 +5,7 @@ from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
     from dtpn_tf.errors import InputError
+    from dtpn_tf.jobs.by_name import NameDetector
     from dtpn_tf.jobs.classification import Classifier
     from dtpn_tf.jobs.classifier_training import train_classifier
     from dtpn_tf.jobs.detection import Detector
@@ -21,6 +22,7 @@ __all__ = [
     "Detection",
     "Detector",
     "InputError",
+    "NameDetector",
     "evaluate",
     "extract",
     "inspect",
@@ -36,6 +38,7 @@ _MODULES = {
     "Detection": "segments.events",
     "Detector": "jobs.detection",
     "InputError": "errors",
+    "NameDetector": "jobs.by_name",
     "evaluate": "jobs.evaluation",
     "extract": "jobs.extraction",
     "inspect": "jobs.inspection",

@@ -20,12 +20,23 @@ def reference_pair(name: str, scratch: Path) -> tuple[Backbone, SnippetNetwork]:
 
     @torch.inference_mode()
     def run(snippet: np.ndarray) -> np.ndarray:
-        images = (torch.from_numpy(snippet) / 255 - torch.tensor(backbone.mean)) / torch.tensor(
-            backbone.std
-        )
-        return network(images.permute(0, 3, 1, 2)).numpy()
+        return network(normalised(snippet, backbone)).numpy()
 
     return backbone, run
+
+
+def xclip_reference(texts: list[str]) -> tuple[torch.nn.Module, dict[str, torch.Tensor]]:
+    import transformers
+
+    tokenizer = transformers.AutoTokenizer.from_pretrained(PRETRAINED["xclip"])
+    model = transformers.XCLIPModel.from_pretrained(PRETRAINED["xclip"]).eval()
+    return model, tokenizer(texts, padding=True, return_tensors="pt")
+
+
+def normalised(frames: np.ndarray, backbone: Backbone) -> torch.Tensor:
+    """From uint8 (frames, size, size, 3) to (frames, 3, size, size)."""
+    centred = torch.from_numpy(frames) / 255 - torch.tensor(backbone.mean)
+    return (centred / torch.tensor(backbone.std)).permute(0, 3, 1, 2)
 
 
 def relative_error(ours: np.ndarray, reference: np.ndarray) -> float:

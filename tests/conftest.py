@@ -1,4 +1,6 @@
+import logging
 import os
+import shlex
 
 import pytest
 
@@ -32,6 +34,18 @@ def drawn(tmp_path_factory):
         draw_videos(folder / "videos", {"training": 4, "validation": 2}, Scene(seconds=7)),
     )
     return folder
+
+
+@pytest.fixture
+def run_dtpn(tmp_path, monkeypatch, capsys):
+    """Runs a command in an empty folder: (status, stdout, stderr)."""
+    from dtpn_tf.cli.main import main
+
+    monkeypatch.chdir(tmp_path)
+    # The program sets up its own logging, which must not outlast the test.
+    monkeypatch.setattr(logging.getLogger("dtpn_tf"), "handlers", [])
+    monkeypatch.setattr(logging.getLogger("dtpn_tf"), "propagate", True)
+    return lambda line: (main(shlex.split(line)), *capsys.readouterr())
 
 
 @pytest.fixture(scope="session")

@@ -14,6 +14,7 @@ BACKBONE_FORMAT = Format("dtpn-tf backbone", 1)
 MANIFEST_NAME = "backbone.json"
 WEIGHTS_NAME = "weights.safetensors"
 HUB_WEIGHTS_NAME = "model.safetensors"
+TOKENIZER_NAME = "tokenizer.json"
 FOLDER_IN_MODEL = "backbone"
 
 # Each architecture's pretrained weights on the Hugging Face Hub.
@@ -23,11 +24,13 @@ PRETRAINED = {
     "resnet50": "timm/resnet50.a1_in1k",
     "dinov2": "facebook/dinov2-small",
     "res3d": "timm/resnet50.a1_in1k",
+    "xclip": "microsoft/xclip-base-patch32",
 }
-OFFLINE_ADVICE = {
-    "--backbone": "give --backbone the 'backbone' folder of a trained model",
-    "--locate": "give the boxes yourself with --boxes",
-}
+XCLIP_ADVICE = (
+    f"put {HUB_WEIGHTS_NAME} and {TOKENIZER_NAME} from https://huggingface.co/"
+    f"{PRETRAINED['xclip']} in a folder, and give that as --backbone"
+)
+OFFLINE_ADVICE = "give --backbone the 'backbone' folder of a trained model"
 
 log = logging.getLogger(__name__)
 
@@ -56,11 +59,17 @@ class Backbone:
     def frame_size(self) -> int:
         return self.size or (256 if self.architecture == "res3d" else 224)
 
+    @property
+    def sees_time(self) -> bool:
+        return self.architecture in ("res3d", "xclip") or bool(self.frames)
+
     def steady_sampling(self, rate: float) -> SteadySampling:
         """An image encoder gets the two ends of each step."""
         if self.frames:
             return SteadySampling(rate, self.frames, self.frame_gap)
-        return SteadySampling(rate, 8 if self.architecture == "res3d" else 2)
+        if self.architecture == "xclip":
+            return SteadySampling(rate, 8, 1 / rate, tiled=True)
+        return SteadySampling(rate, 8 if self.sees_time else 2)
 
     @functools.cached_property
     def digest(self) -> str:
@@ -90,14 +99,18 @@ def find_backbone(name_or_folder: PathLike) -> Backbone:
         )
         return Backbone(name, download(PRETRAINED[name]), f"{PRETRAINED[name]}, inflated")
     if name in PRETRAINED:
-        return Backbone(name, download(PRETRAINED[name]), PRETRAINED[name])
+        advice = XCLIP_ADVICE if name == "xclip" else OFFLINE_ADVICE
+        return Backbone(name, download(PRETRAINED[name], advice=advice), PRETRAINED[name])
+    if all(Path(name, file).is_file() for file in (HUB_WEIGHTS_NAME, TOKENIZER_NAME)):
+        return Backbone("xclip", Path(name, HUB_WEIGHTS_NAME), PRETRAINED["xclip"])
     # A trained model keeps its backbone in a folder of this name.
     manifests = Path(name, MANIFEST_NAME), Path(name, FOLDER_IN_MODEL, MANIFEST_NAME)
     manifest = next(filter(Path.is_file, manifests), None)
     if manifest is None:
         raise InputError(
             f"{name}: is neither a backbone's name ({some_of(PRETRAINED, 9)}), nor a folder with a "
-            f"{MANIFEST_NAME}, nor a model that learned from frames."
+            f"{MANIFEST_NAME}, nor a model that learned from frames, nor a folder with X-CLIP's "
+            f"{HUB_WEIGHTS_NAME} and {TOKENIZER_NAME}."
         )
     return read_backbone(manifest.parent)
 
@@ -114,7 +127,7 @@ def read_backbone(folder: Path) -> Backbone:
         raise InputError(f"{manifest}: is damaged ({error!r}).") from error
 
 
-def download(repository: str, file: str = HUB_WEIGHTS_NAME, flag: str = "--backbone") -> Path:
+def download(repository: str, file: str = HUB_WEIGHTS_NAME, advice: str = OFFLINE_ADVICE) -> Path:
     import huggingface_hub
 
     # A cached file is used as it is: no waiting on the network, and features stay valid.
@@ -127,5 +140,5 @@ def download(repository: str, file: str = HUB_WEIGHTS_NAME, flag: str = "--backb
     except Exception as error:  # The client's errors have no common base across its versions.
         raise InputError(
             f"{file} of {repository} could not be downloaded from huggingface.co "
-            f"({type(error).__name__}). Connect once, or {OFFLINE_ADVICE[flag]}."
+            f"({type(error).__name__}). Connect once, or {advice}."
         ) from error

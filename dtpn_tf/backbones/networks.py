@@ -7,6 +7,7 @@ import keras
 import numpy as np
 from keras import KerasTensor, ops
 
+from dtpn_tf.backbones import xclip
 from dtpn_tf.backbones.catalog import Backbone
 from dtpn_tf.backbones.dinov2 import dinov2
 from dtpn_tf.backbones.layers import Block, frame_input, normalise, spatial_mean
@@ -31,7 +32,8 @@ class Networks(NamedTuple):
     Attributes:
         frame: maps uint8 (batch, size, size, 3) to a code for each frame. Without this network,
             a frame is its own code.
-        snippet: maps (batch, frames, *code) to (batch, channels).
+        snippet: maps (batch, frames, *code) to (batch, channels) or, for tiled snippets, to
+            (batch, frames, channels).
     """
 
     frame: keras.Model | None
@@ -40,7 +42,9 @@ class Networks(NamedTuple):
 
 def build_networks(backbone: Backbone, sampling: Sampling) -> Networks:
     """Returns the networks with their weights."""
-    if backbone.architecture == "res3d" or backbone.frames:
+    if backbone.architecture == "xclip":
+        return Networks(None, xclip.feature_network(backbone, sampling.tiled))
+    if backbone.sees_time:
         frame, across_frames = early_network(backbone), functools.partial(_in_3d, backbone)
     elif isinstance(sampling, SteadySampling):
         return Networks(None, motion_network(backbone, IMAGE_ENCODERS[backbone.architecture]))

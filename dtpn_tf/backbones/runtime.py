@@ -66,11 +66,13 @@ class Recipe:
     Attributes:
         key: differs whenever what they compute does. Converted networks are cached under it.
         frames: for each network, the frames in one of its inputs, which sets its batch size.
+        convert: whether LiteRT is worth its conversion, and a copy of the weights for each core.
     """
 
     key: str
     build: Callable[[], Sequence[keras.Model]]
     frames: Sequence[int]
+    convert: bool = True
 
 
 def backbone_recipe(backbone: Backbone, sampling: Sampling) -> Recipe:
@@ -79,11 +81,13 @@ def backbone_recipe(backbone: Backbone, sampling: Sampling) -> Recipe:
         f"{backbone.digest}-{sampling.frames}",
         lambda: [network for network in build_networks(backbone, sampling) if network],
         (1, sampling.frames),
+        # Its time goes into large matrix products, at which TensorFlow is nearly as fast.
+        convert=backbone.architecture != "xclip",
     )
 
 
 def make_runners(recipe: Recipe) -> list[Runner]:
-    if has_gpu() or not importlib.util.find_spec("ai_edge_litert"):
+    if has_gpu() or not recipe.convert or not importlib.util.find_spec("ai_edge_litert"):
         return graph_runners(recipe)
     return lite_runners(recipe)
 

@@ -38,13 +38,15 @@ def late_network(backbone: Backbone, code_shape: tuple[int, ...], classes: int) 
     return keras.Model(codes, _outputs(last_stage(backbone, codes), classes))
 
 
-def whole_network(backbone: Backbone, classes: int) -> keras.Model:
-    """Both parts in one, from uint8 (batch, frames, size, size, 3)."""
+def window_network(backbone: Backbone, classes: int | None = None) -> keras.Model:
+    """Maps uint8 (batch, frames, size, size, 3) to its codes or, with `classes`, through both."""
     windows = frame_input(backbone, backbone.frames or 1)
     frames = normalise(ops.reshape(windows, (-1, *windows.shape[2:])), backbone)
     code = STAGES[backbone.architecture].early(frames)
     codes = ops.reshape(code, (-1, windows.shape[1], *code.shape[1:]))
-    return keras.Model(windows, _outputs(last_stage(backbone, codes), classes))
+    return keras.Model(
+        windows, _outputs(last_stage(backbone, codes), classes) if classes else codes
+    )
 
 
 def last_stage(backbone: Backbone, codes: KerasTensor) -> KerasTensor:

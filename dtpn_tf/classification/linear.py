@@ -5,21 +5,21 @@ from collections.abc import Iterator
 
 import numpy as np
 from sklearn.exceptions import ConvergenceWarning
-from sklearn.linear_model import LogisticRegression
+from sklearn.linear_model import RidgeClassifier
 from sklearn.svm import LinearSVC
 
 # The matrix of all pairs of clips must fit in memory.
 MOST_CLIPS_WITH_WIDE_DESCRIPTORS = 10_000
 VALUES_AT_ONCE = 1 << 23
-# An SVM's margins are about ±1. Times this, their softmax spans most of 0 to 1.
+# Both models' scores are about ±1. Times this, their softmax spans most of 0 to 1.
 MARGIN_SHARPNESS = 4
-PROBE_FREEDOM = 300
+PROBE_PENALTY = 0.2
 
 
 def fit_linear(descriptors: np.ndarray, labels: np.ndarray, probe: bool) -> dict[str, np.ndarray]:
     """Returns `weights` (classes, width) and `bias` (classes,), for scores before a softmax.
 
-    A `probe` is logistic regression on standardised values; the rest get a linear SVM.
+    A `probe` is ridge regression on standardised values; the rest get a linear SVM.
     """
     clips, width = descriptors.shape
     step = max(VALUES_AT_ONCE // clips, 1)
@@ -52,13 +52,13 @@ def fit_linear(descriptors: np.ndarray, labels: np.ndarray, probe: bool) -> dict
 
 def _fit(rows: np.ndarray, labels: np.ndarray, probe: bool) -> tuple[np.ndarray, np.ndarray]:
     if probe:
-        model = LogisticRegression(C=PROBE_FREEDOM, class_weight="balanced", max_iter=1000)
+        model = RidgeClassifier(PROBE_PENALTY, class_weight="balanced")
     else:
         model = LinearSVC(class_weight="balanced", random_state=0)
     with warnings.catch_warnings(action="ignore", category=ConvergenceWarning):
         model.fit(rows, labels)
-    sharpness = 1 if probe else MARGIN_SHARPNESS
-    weights, bias = sharpness * model.coef_, sharpness * model.intercept_
+    weights = MARGIN_SHARPNESS * np.atleast_2d(model.coef_)
+    bias = MARGIN_SHARPNESS * np.atleast_1d(model.intercept_)
     if len(bias) == 1:
         # Of two classes, scikit-learn scores only the second.
         return np.vstack([-weights, weights]) / 2, np.hstack([-bias, bias]) / 2

@@ -22,6 +22,7 @@ from dtpn_tf.video.resizing import prepare_frame
 
 REPOSITORY = "facebook/detr-resnet-50"
 FILES = WEIGHTS_NAME, CONFIG_NAME = "model.safetensors", "config.json"
+OFFLINE_ADVICE = "give the boxes yourself with --boxes"
 LEAST_SCORE = 0.5
 LOOKS_A_SECOND = 2
 
@@ -31,7 +32,7 @@ class Locator:
         """Takes its files from `folder`, or else downloads them."""
         self.most_looks = settings.locator_frames
         self.files = {
-            name: folder / name if folder else download(REPOSITORY, name, "--locate")
+            name: folder / name if folder else download(REPOSITORY, name, OFFLINE_ADVICE)
             for name in FILES
         }
         names = read_json(self.files[CONFIG_NAME])["id2label"]

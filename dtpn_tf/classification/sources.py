@@ -1,14 +1,16 @@
 """The networks of a classifier. Each looks at one view, and has a part that never learns."""
 
+import dataclasses
 import functools
 import hashlib
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 
 import keras
 import numpy as np
 import tensorflow as tf
 
 from dtpn_tf.backbones.catalog import Backbone
+from dtpn_tf.backbones.motion import THUMBNAIL_SIZE
 from dtpn_tf.backbones.networks import Networks, build_networks
 from dtpn_tf.backbones.runtime import Recipe, Runner, backbone_recipe, make_runners
 from dtpn_tf.backbones.streams import early_network, late_network
@@ -54,16 +56,11 @@ class Stream:
     def networks(self) -> list[keras.Model]:
         return [self.early, self.late]
 
-    def picture_codes(self, pictures: Pictures) -> Iterator[np.ndarray]:
-        """The early network's code for each picture, in order."""
-        return (code for _, code in self.runner.map(enumerate(self.read(pictures))))
-
-    def read(self, pictures: Pictures) -> Iterator[np.ndarray]:
-        return (pictures.read(n, self.settings.subtract_mean_flow) for n in range(len(pictures)))
-
     def codes(self, pictures: Pictures) -> Iterator[np.ndarray]:
         """Yields what `outputs` needs of each window, in order."""
-        return _by_window(self.picture_codes(pictures), pictures.index)
+        subtract = self.settings.subtract_mean_flow
+        read = ((number, pictures.read(number, subtract)) for number in range(len(pictures)))
+        return _by_window((code for _, code in self._picture_runner.map(read)), pictures.index)
 
     def codes_in_graph(self, windows: tf.Tensor) -> tf.Tensor:
         """The same from uint8 (windows, pictures, size, size, 3)."""
@@ -73,21 +70,24 @@ class Stream:
     def outputs(self, codes: tf.Tensor) -> Outputs:
         return self.late(codes)
 
-    @functools.cached_property
-    def runner(self) -> Runner:
+    def early_runner(self, make: Callable[[Backbone], keras.Model], frames: int) -> Runner:
+        """Runs the early network as `make` lays it out, for inputs of so many frames."""
         # Named by what it computes, so all models that left this part alone share one conversion.
-        digest = hashlib.sha256(
-            repr((self.early.input.shape, self.backbone.mean, self.backbone.std)).encode()
-        )
+        layout = make.__name__, frames, self.view.size, self.backbone.mean, self.backbone.std
+        digest = hashlib.sha256(repr(layout).encode())
         for weight in self.early.get_weights():
             digest.update(weight.tobytes())
 
         def build() -> list[keras.Model]:
-            network = early_network(self.backbone)
-            network.set_weights(self.early.get_weights())
+            network = make(self.backbone)
+            load_weights(network, self.backbone)
             return [network]
 
-        return make_runners(Recipe(digest.hexdigest()[:16], build, [1]))[0]
+        return make_runners(Recipe(digest.hexdigest()[:16], build, [frames]))[0]
+
+    @functools.cached_property
+    def _picture_runner(self) -> Runner:
+        return self.early_runner(early_network, 1)
 
 
 class Frozen:
@@ -96,7 +96,8 @@ class Frozen:
     name = "probe"
 
     def __init__(self, backbone: Backbone, settings: ClassifierSettings) -> None:
-        self.backbone, self.sampling = backbone, backbone.steady_sampling(settings.rate)
+        self.backbone = backbone
+        self.sampling = dataclasses.replace(backbone.steady_sampling(settings.rate), tiled=False)
         self.view = View(backbone.frame_size, tuple(self.sampling.offsets.tolist()))
 
     @property
@@ -118,7 +119,8 @@ class Frozen:
         return features_of_frames(self._networks, frames, snippets)
 
     def outputs(self, codes: tf.Tensor) -> Outputs:
-        return {"rows": codes}
+        # The motion features end in a thumbnail, from which a probe would learn the scenes.
+        return {"rows": codes if self.backbone.sees_time else codes[:, : -(THUMBNAIL_SIZE**2)]}
 
     @functools.cached_property
     def _networks(self) -> Networks:

@@ -1,24 +1,32 @@
 """Find events in videos, and print the confident ones.
 
 examples:
+  dtpn detect --labels "push ups,squats" video.mp4
   dtpn detect --model model/ --output found.json video.mp4 more_videos/
   dtpn detect --model model/ --output found.json --videos videos/ \\
       --annotations labels.json --subset validation
 """
 
 from collections.abc import Sequence
+from typing import TYPE_CHECKING
 
 from dtpn_tf.cli import labels, options
 from dtpn_tf.cli.text import printable
 from dtpn_tf.errors import InputError
 from dtpn_tf.segments.events import Detection
 
-REQUIRED = ("model", "output")
+if TYPE_CHECKING:
+    from dtpn_tf.jobs.results import Results
+
+REQUIRED = ()
 TAKES_PATHS = True
 
 
 def define(flags: options.Flags) -> None:
-    options.text(flags, "model", "The model folder.")
+    options.text(flags, "model", "The folder of a trained model.")
+    options.text(flags, "labels", "In place of a model: names to find, or a .txt file of them.")
+    options.text(flags, "backbone", "--labels: a folder with X-CLIP's files. (default: download)")
+    options.several(flags, "crop", "--labels: x,y,width,height of the pixels to look at.", int)
     options.text(flags, "output", "The file to write: .json, .csv, .vtt or .eaf.")
     options.switch(flags, "label_studio", "Write the .json as Label Studio pre-annotations.")
     options.text(flags, "videos", "A folder of videos.")
@@ -32,47 +40,78 @@ def define(flags: options.Flags) -> None:
 
 
 def run(flags: options.Flags, paths: list[str]) -> int:
-    from dtpn_tf.annotations.results import check_results_path
     from dtpn_tf.jobs.labels import told
 
     videos = [*paths, flags.videos] if flags.videos else paths
-    if bool(videos) == bool(flags.features):
-        raise InputError("Give either videos or --features.")
-    if flags.subset and not flags.annotations:
-        raise InputError("--subset needs --annotations.")
-    if flags.label_studio and not (videos and flags.output.lower().endswith(".json")):
-        raise InputError("--label_studio needs videos, and an --output that ends in .json.")
-    if (flags.classifier and not videos) or (flags.boxes and not flags.classifier):
-        raise InputError("--classifier needs videos, and --boxes needs --classifier.")
-    labels.check_output(flags)
-    check_results_path(flags.output)
+    _check(flags, videos)
     durations = None
     if listed := labels.read(flags):
         listed = told(listed) if flags.skip_missing else listed
         listed = listed.subset(flags.subset) if flags.subset else listed
         durations = {video_id: video.duration for video_id, video in listed.videos.items()}
 
+    if flags.classifier:
+        from dtpn_tf.jobs.classification import Classifier
+
+        classifier = Classifier.load(flags.classifier)
+        results = classifier.rename(_detect(flags, videos, durations), flags.boxes)
+    else:
+        results = _detect(flags, videos, durations)
+    written = flags.output and results.write(flags.output, flags.label_studio)
+    for video_id, detections in results.detections.items():
+        print(event_list(video_id, detections))
+    print(f"The results are in {written}" if written else "--output writes the results to a file.")
+    return 1 if results.failures else 0
+
+
+def _check(flags: options.Flags, videos: list[str]) -> None:
+    from dtpn_tf.annotations.results import check_results_path
+
+    if bool(flags.model) == bool(flags.labels):
+        raise InputError("'detect' needs either --model or --labels. See dtpn detect --help.")
+    if bool(videos) == bool(flags.features):
+        raise InputError("Give either videos or --features.")
+    needs = {
+        "subset": "annotations",
+        "boxes": "classifier",
+        "backbone": "labels",
+        "crop": "labels",
+        "features": "model",
+    }
+    for name, needed in needs.items():
+        if flags[name].value and not flags[needed].value:
+            raise InputError(f"--{name} needs --{needed}.")
+    if flags.label_studio and not (videos and str(flags.output).lower().endswith(".json")):
+        raise InputError("--label_studio needs videos, and an --output that ends in .json.")
+    if flags.classifier and not videos:
+        raise InputError("--classifier needs videos.")
+    if flags.output:
+        labels.check_output(flags)
+        check_results_path(flags.output)
+
+
+def _detect(
+    flags: options.Flags, videos: list[str], durations: dict[str, float | None] | None
+) -> "Results":
+    if flags.labels:
+        from dtpn_tf.jobs.inputs import find_videos
+
+        # A mistyped path should not wait for a download.
+        find_videos(videos, durations)
+        from dtpn_tf.jobs.by_name import NameDetector
+
+        chosen = {name: flags[name].value for name in ("threshold", "backbone", "crop")}
+        return NameDetector(flags.labels, **chosen).detect_videos(videos, durations)
     from dtpn_tf.features.rows import Timing
     from dtpn_tf.jobs.detection import Detector
 
     timing = Timing.of_stride(flags.feature_stride, flags.feature_window, flags.feature_fps)
     detector = Detector.load(flags.model, flags.threshold)
-    if flags.classifier:
-        from dtpn_tf.jobs.classification import Classifier
-
-        classifier = Classifier.load(flags.classifier)
-        results = classifier.rename(detector.detect_videos(videos, durations), flags.boxes)
-    elif videos:
-        results = detector.detect_videos(videos, durations)
-    else:
-        results = detector.detect_stored(
-            flags.features, durations, timing if flags.feature_stride else None
-        )
-    written = results.write(flags.output, flags.label_studio)
-    for video_id, detections in results.detections.items():
-        print(event_list(video_id, detections))
-    print(f"The results are in {written}")
-    return 1 if results.failures else 0
+    if videos:
+        return detector.detect_videos(videos, durations)
+    return detector.detect_stored(
+        flags.features, durations, timing if flags.feature_stride else None
+    )
 
 
 def event_list(video_id: str, detections: Sequence[Detection]) -> str:

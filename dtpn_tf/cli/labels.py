@@ -58,7 +58,7 @@ def job_arguments(flags: options.Flags, keep_empty: bool = False) -> dict[str, A
 
 def check_output(flags: options.Flags) -> None:
     """Refuses to write over an input, which may be someone's only copy."""
-    for name in ("annotations", "labelled", "detections", "boxes", "groups"):
+    for name in ("annotations", "labelled", "detections", "boxes", "groups", "labels"):
         source = flags[name].value if name in flags else None
         if source and flags.output and Path(source).resolve() == Path(flags.output).resolve():
             raise InputError(f"{flags.output}: is also --{name}. Choose another --output.")

@@ -43,7 +43,7 @@ def given(flags: Flags) -> dict[str, Any]:
 
 def define_extraction(flags: Flags) -> None:
     text(flags, "preset", "'paper' for DTPN as published.")
-    text(flags, "backbone", "mobilenet, resnet18, resnet50, dinov2, res3d or a backbone folder.")
+    text(flags, "backbone", "mobilenet, resnet18, resnet50, dinov2, res3d, xclip or a folder.")
     several(flags, "crop", "x,y,width,height: look only at these pixels of each frame.", int)
     number(flags, "rate", "Steps a second. (default: from the labels, or else about 5)")
     several(flags, "scales", "Paper: some of 16,32,64,128,256 segments a video.", int)

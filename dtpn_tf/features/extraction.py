@@ -50,19 +50,24 @@ class Extractor:
     ) -> FeatureRecord:
         """Writes a video's record. `advance` is told each share of the video that is done."""
         video, source = Video(video_path), file_stamp(video_path)
-        promised = self.spec.sampling.snippet_times(video.duration)
+        promised, _ = self.plan(video)
         # Rows finish out of order, and the header that leads them is known last.
         with scratch_file(record_path) as rows:
             channels = self._write_rows(video, promised, rows, advance)
-            times = self.spec.sampling.snippet_times(video.duration)
+            times, steps = self.plan(video)
             if not np.array_equal(times, promised[: len(times)]):
                 # The video decoded to another length than its packets promised.
                 self._write_rows(video, times, rows, lambda share: None)
             if video.shortfall:
                 log.warning("%s", video.shortfall)
-            shape = len(times), channels
+            shape = steps, channels
             write_record(record_path, rows, shape, self.spec, video.duration, source)
         return FeatureRecord(record_path)
+
+    def plan(self, video: Video) -> tuple[np.ndarray, int]:
+        """The snippets' (snippets, frames) times, and the number of rows that they give."""
+        sampling = self.spec.sampling
+        return sampling.snippet_times(video.duration), sampling.rows_in(video.duration)
 
     def sample(self, video: Video, times: np.ndarray) -> Iterator[tuple[np.ndarray, np.ndarray]]:
         """Yields each distinct frame that `times` needs, after its positions in `times.flat`."""
@@ -85,7 +90,7 @@ class Extractor:
             rows.seek(row * stored.nbytes)
             rows.write(stored.tobytes())
             advance(1 / len(times))
-        return len(stored)
+        return stored.shape[-1]
 
 
 def gather_snippets(

@@ -1,13 +1,11 @@
 """Finding events with a trained model."""
 
 import functools
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Mapping
 from pathlib import Path
-from typing import NamedTuple
 
 import numpy as np
 
-from dtpn_tf.annotations.ids import alike_ids
 from dtpn_tf.batch import skipping_failures
 from dtpn_tf.detection.folder import Model
 from dtpn_tf.errors import InputError
@@ -15,23 +13,19 @@ from dtpn_tf.features.extraction import Extractor
 from dtpn_tf.features.rows import Features, Timing, verify
 from dtpn_tf.features.store import cached_record_path, check_features, open_features
 from dtpn_tf.jobs.export import export_model
-from dtpn_tf.jobs.inputs import find_videos, skip_unreadable
+from dtpn_tf.jobs.finding import Finder, FoundInVideo
 from dtpn_tf.jobs.results import Results
 from dtpn_tf.progress import progress_bar
 from dtpn_tf.segments.events import Detection
 from dtpn_tf.storage.files import PathLike, scratch_folder
-from dtpn_tf.video.decoding import Video, check_video
+from dtpn_tf.video.decoding import Video
 
 
-class _Found(NamedTuple):
-    detections: list[Detection]
-    duration: float
-
-
-class Detector:
+class Detector(Finder):
     """A trained model, ready to use: `Detector.load("model").detect("video.mp4")`."""
 
     def __init__(self, model: Model) -> None:
+        super().__init__(model.thresholds, model.threshold_videos)
         self.model = model
 
     @classmethod
@@ -42,25 +36,6 @@ class Detector:
             model.thresholds = dict.fromkeys(model.classes, threshold)
             model.threshold_videos = []
         return cls(model)
-
-    @property
-    def classes(self) -> list[str]:
-        return self.model.classes
-
-    def detect(self, video: PathLike) -> list[Detection]:
-        """Returns one video's detections, best first."""
-        check_video(video, self._extractor.spec.crop)
-        return self._detect(Path(video), lambda share: None).detections
-
-    def detect_videos(
-        self, paths: PathLike | Sequence[PathLike], ids: Iterable[str] | None = None
-    ) -> Results:
-        """Detects in the videos among files and folders: all of them, or those with these ids."""
-        failures: dict[str, str] = {}
-        files = skip_unreadable(find_videos(paths, ids), self._extractor.spec.crop, failures)
-        with progress_bar(len(files), "Detecting") as bar:
-            found = skipping_failures(files, lambda path: self._detect(path, bar.update), failures)
-        return self._results(found, failures, files)
 
     def detect_stored(
         self,
@@ -76,7 +51,7 @@ class Detector:
         stored = open_features(folder, durations, timing or self.model.timing, failures)
         check_features(stored.values(), self.model.features, self.model.channels)
 
-        def detect(features: Features) -> _Found:
+        def detect(features: Features) -> FoundInVideo:
             bar.update()
             verify(features)
             return self._found_in(features)
@@ -121,7 +96,7 @@ class Detector:
             )
         return Extractor(backbone, spec.sampling, spec.crop)
 
-    def _detect(self, video: Path, advance: Callable[[float], object]) -> _Found:
+    def _detect(self, video: Path, advance: Callable[[float], object]) -> FoundInVideo:
         cached = cached_record_path(self._extractor.spec, video)
         if record := self._extractor.finished(video, cached):
             advance(1)
@@ -132,17 +107,5 @@ class Detector:
             record = self._extractor.extract(video, scratch / cached.name, advance)
             return self._found_in(record)
 
-    def _found_in(self, features: Features) -> _Found:
-        return _Found(self.detect_features(features), features.duration)
-
-    def _results(
-        self, found: Mapping[str, _Found], failures: dict[str, str], files: dict[str, Path]
-    ) -> Results:
-        return Results(
-            {name: video.detections for name, video in found.items()},
-            {name: video.duration for name, video in found.items()},
-            self.model.thresholds,
-            alike_ids(found, self.model.threshold_videos),
-            failures=failures,
-            files=files,
-        )
+    def _found_in(self, features: Features) -> FoundInVideo:
+        return FoundInVideo(self.detect_features(features), features.duration)

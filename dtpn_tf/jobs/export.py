@@ -7,6 +7,7 @@ from dtpn_tf.detection.folder import Model
 from dtpn_tf.serving.frames import features_of_frames
 from dtpn_tf.serving.saved_model import Signature, write_saved_model
 from dtpn_tf.storage.files import PathLike
+from dtpn_tf.video.sampling import SteadySampling
 
 
 def export_model(model: Model, folder: PathLike) -> None:
@@ -32,7 +33,11 @@ def export_model(model: Model, folder: PathLike) -> None:
         def from_frames(
             frames: tf.Tensor, snippets: tf.Tensor, duration: tf.Tensor
         ) -> dict[str, tf.Tensor]:
-            return from_features(features_of_frames(backbone, frames, snippets), duration)
+            rows = features_of_frames(backbone, frames, snippets)
+            if isinstance(sampling, SteadySampling) and sampling.tiled:
+                # The last snippet reaches past the video's end.
+                rows = rows[: tf.maximum(tf.cast(tf.round(duration * sampling.rate), tf.int32), 1)]
+            return from_features(rows, duration)
 
         frames = tf.TensorSpec((None, size, size, 3), tf.uint8, "frames")
         snippets = tf.TensorSpec((None, sampling.frames), tf.int32, "snippets")

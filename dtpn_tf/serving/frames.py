@@ -8,7 +8,7 @@ SNIPPETS_AT_ONCE = 4
 
 
 def features_of_frames(networks: Networks, frames: tf.Tensor, snippets: tf.Tensor) -> tf.Tensor:
-    """Maps uint8 (frames, size, size, 3), and (rows, length) indices into it, to (rows, channels).
+    """Maps uint8 (frames, size, size, 3), and (snippets, length) indices, to (rows, channels).
 
     Snippets go through a few at a time, so the networks' memory does not grow with the video.
     """
@@ -28,10 +28,11 @@ def features_of_frames(networks: Networks, frames: tf.Tensor, snippets: tf.Tenso
         run,
         tf.range(0, tf.size(order), SNIPPETS_AT_ONCE),
         fn_output_signature=tf.RaggedTensorSpec(
-            [None, snippet_network.output.shape[1]], ragged_rank=0
+            [None, *snippet_network.output.shape[1:]], ragged_rank=0
         ),
         parallel_iterations=1,
     )
     rows = tf.gather(chunks.flat_values, tf.math.invert_permutation(order))
+    rows = tf.reshape(rows, (-1, rows.shape[-1]))
     # Records hold float16, and the detector must see the same values here.
     return tf.cast(tf.cast(rows, tf.float16), tf.float32)

@@ -22,6 +22,7 @@ class PyramidSampling:
 
     scales: tuple[int, ...] = PAPER_SCALES
     frames: ClassVar[int] = SNIPPET_FRAMES
+    tiled: ClassVar[bool] = False
 
     def __post_init__(self) -> None:
         object.__setattr__(self, "scales", check_choices("scales", self.scales, PAPER_SCALES))
@@ -36,6 +37,9 @@ class PyramidSampling:
         indices = np.concatenate([np.arange(count) * grid_frames // count for count in counts])
         return indices.reshape(-1, SNIPPET_FRAMES) / GRID_RATE
 
+    def rows_in(self, duration: float) -> int:
+        return sum(self.scales)
+
     def rows_of(self, scale: int) -> slice:
         first = sum(self.scales[: self.scales.index(scale)])
         return slice(first, first + scale)
@@ -49,12 +53,14 @@ class PyramidSampling:
 class SteadySampling:
     """`rate` steps a second, however long the video. Each step's snippet lies in its middle.
 
-    A snippet's frames are `gap` seconds apart or, with none, spread over the step.
+    A snippet's frames are `gap` seconds apart or, with none, spread over the step. Snippets that
+    are `tiled` lie end to end, and each of their frames is a step, and gives a row.
     """
 
     rate: float
     frames: int = 2
     gap: float | None = None
+    tiled: bool = False
 
     def __post_init__(self) -> None:
         check_positive(self, "rate")
@@ -64,13 +70,17 @@ class SteadySampling:
     def __str__(self) -> str:
         return f"{self.rate:g} steps a second"
 
-    def snippet_times(self, duration: float) -> np.ndarray:
-        """Returns (steps, frames) seconds. At usual rates, neighbouring steps share a frame."""
+    def rows_in(self, duration: float) -> int:
         if duration * self.rate > MOST_STEPS:
             raise InputError(
                 f"{duration:.0f} s at {self} is more than the limit of {MOST_STEPS:,} steps."
             )
-        centres = (np.arange(max(round(duration * self.rate), 1)) + 0.5) / self.rate
+        return max(round(duration * self.rate), 1)
+
+    def snippet_times(self, duration: float) -> np.ndarray:
+        """Returns (snippets, frames) seconds. At usual rates, neighbours share a frame."""
+        steps = self.frames if self.tiled else 1
+        centres = (np.arange(0, self.rows_in(duration), steps) + steps / 2) / self.rate
         return centres[:, None] + self.offsets
 
     @property

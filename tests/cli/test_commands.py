@@ -1,5 +1,4 @@
 import json
-import logging
 import shutil
 import subprocess
 import sys
@@ -7,7 +6,7 @@ import sys
 import numpy as np
 import pytest
 
-from dtpn_tf.cli.main import COMMANDS, main
+from dtpn_tf.cli.main import COMMANDS
 from dtpn_tf.features.extraction import Extractor
 from tests.helpers import make_record, numbered_frames, write_video
 
@@ -15,15 +14,11 @@ PAPER = "--preset paper --backbone mobilenet --scales 16,32"
 
 
 @pytest.fixture
-def dtpn(drawn, tmp_path, monkeypatch, capsys):
+def dtpn(drawn, tmp_path, run_dtpn):
     """Runs a command in a folder with `videos` and `labels.json`: (status, stdout, stderr)."""
     shutil.copytree(drawn / "videos", tmp_path / "videos")
     shutil.copy(drawn / "labels.json", tmp_path)
-    monkeypatch.chdir(tmp_path)
-    # The program sets up its own logging, which must not outlast the test.
-    monkeypatch.setattr(logging.getLogger("dtpn_tf"), "handlers", [])
-    monkeypatch.setattr(logging.getLogger("dtpn_tf"), "propagate", True)
-    return lambda line: (main(line.split()), *capsys.readouterr())
+    return run_dtpn
 
 
 @pytest.fixture

@@ -1,0 +1,1 @@
+"""Finding activities by their names, with no training."""

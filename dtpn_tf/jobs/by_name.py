@@ -1,0 +1,57 @@
+"""Finding activities by their names, with no training."""
+
+from collections.abc import Callable, Sequence
+from pathlib import Path
+
+import numpy as np
+
+from dtpn_tf.backbones.catalog import find_backbone
+from dtpn_tf.by_name.matching import Matcher
+from dtpn_tf.by_name.names import read_names
+from dtpn_tf.by_name.search import find_events
+from dtpn_tf.by_name.windows import WindowExtractor
+from dtpn_tf.errors import InputError
+from dtpn_tf.features.store import cached_record_path
+from dtpn_tf.jobs.finding import Finder, FoundInVideo
+from dtpn_tf.storage.files import PathLike
+from dtpn_tf.video.resizing import as_crop
+
+THRESHOLD = 0.7
+
+
+class NameDetector(Finder):
+    """`NameDetector(["push ups", "squats"]).detect("video.mp4")`.
+
+    `labels` may also be one text with commas, or a file with a name on each line. `backbone` is a
+    folder with X-CLIP's files, where they cannot be downloaded.
+    """
+
+    def __init__(
+        self,
+        labels: PathLike | Sequence[str],
+        *,
+        threshold: float | None = None,
+        backbone: PathLike | None = None,
+        crop: Sequence[int] | None = None,
+    ) -> None:
+        names, region = read_names(labels), as_crop(crop)
+        self.threshold = THRESHOLD if threshold is None else threshold
+        super().__init__(dict.fromkeys(names, self.threshold), ())
+        found = find_backbone(backbone or "xclip")
+        if found.architecture != "xclip":
+            raise InputError(f"--labels needs X-CLIP, and {backbone} is {found.architecture}.")
+        self._windows, self._matcher = WindowExtractor(found, region), Matcher(found, names)
+
+    @property
+    def _extractor(self) -> WindowExtractor:
+        return self._windows
+
+    def _detect(self, video: Path, advance: Callable[[float], object]) -> FoundInVideo:
+        cached = cached_record_path(self._windows.spec, video)
+        if record := self._windows.finished(video, cached):
+            advance(1)
+        else:
+            record = self._windows.extract(video, cached, advance)
+        logits = np.concatenate([self._matcher.logits(rows) for rows in record.blocks()])
+        events = find_events(logits, self._windows.pieces(video), self.classes, self.threshold)
+        return FoundInVideo(events, record.duration)
