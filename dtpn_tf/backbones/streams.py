@@ -79,10 +79,14 @@ def _outputs(maps: KerasTensor, classes: int) -> dict[str, KerasTensor]:
 
 
 def _halve_time(x: KerasTensor, frames: int) -> KerasTensor:
-    """A convolution across three frames at every second one. It starts by passing on the middle."""
+    """A convolution across three frames at every second one.
+
+    It starts by passing on the middle frame, which the pretrained blocks expect, and a random share
+    of each channel's change. Without that, it would be slow to find that there is any motion.
+    """
     channels = x.shape[-1]
-    kernel = np.zeros((3, 1, channels, channels), "float32")
-    kernel[1, 0] = np.eye(channels)
+    change = np.random.default_rng(frames).standard_normal(channels)
+    kernel = np.stack([np.diag(-change), np.eye(channels), np.diag(change)])[:, None]
     across = layers.Conv2D(
         channels,
         (3, 1),

@@ -10,7 +10,7 @@ from dtpn_tf.by_name.pieces import Pieces
 from dtpn_tf.segments.events import Detection
 
 # There are many rivals and few names, and the user expects the names: they start this far ahead.
-HEAD_START = 2.0
+HEAD_START = 1.0
 # One window's word is never final, since it may be fooled.
 LEAST_CHANCE = 0.03
 # What a change of activity costs, in log chance times seconds, where the picture does not change.
@@ -19,7 +19,7 @@ SWITCH_COST = 6.0
 CHANGE_SCALE = 2.0
 # A clear change ends a stretch of "none", whose parts then rank as unlikely events.
 CLEAR_CHANGE = 3.5
-NAMES_A_SPAN = 3
+NAMES_A_SPAN = 5
 
 
 def find_events(

@@ -1,4 +1,4 @@
-"""Training batches: windows drawn at random, each framed and lit a little differently."""
+"""Training batches: windows drawn at random, each framed, paced and lit a little differently."""
 
 from collections.abc import Sequence
 
@@ -12,7 +12,7 @@ from dtpn_tf.features.pipeline import Batch
 
 # Without these changes, a network knows each clip by its framing and light. There is no flip,
 # since a direction may be what tells two classes apart.
-SHIFT, LOG_ZOOM, DEGREES = 0.06, 0.12, 5
+SHIFT, LOG_ZOOM, DEGREES, LOG_SPEED = 0.06, 0.12, 5, 0.25
 LOG_GAIN, LOG_TINT, BRIGHTNESS = 0.25, 0.06, 20
 
 
@@ -51,17 +51,17 @@ class WindowBatches:
     def _varied(self, row: int, random: np.random.Generator) -> np.ndarray:
         """Returns uint8 (pictures, size, size, 3), all changed in one way."""
         pictures, size = self.pictures[self.videos[row]], self.stream.view.size
-        angle, zoom, gain, brightness, *rest = random.uniform(-1, 1, 9)
+        angle, zoom, speed, gain, brightness, *rest = random.uniform(-1, 1, 10)
         move = cv2.getRotationMatrix2D((size / 2,) * 2, DEGREES * angle, np.exp(LOG_ZOOM * zoom))
         move[:, 2] += SHIFT * size * np.array(rest[:2])
         subtract = self.stream.settings.subtract_mean_flow
-        read = (pictures.read(number, subtract) for number in pictures.index[self.windows[row]])
-        moved = np.stack(
-            [
-                cv2.warpAffine(own, move, (size, size), borderMode=cv2.BORDER_REPLICATE)
-                for own in read
-            ]
-        )
+        numbers = pictures.index[self.windows[row]]
+        middle = len(numbers) // 2
+        paced = middle + (np.arange(len(numbers)) - middle) * np.exp(LOG_SPEED * speed)
+        taken = numbers.take(paced.round().astype(int), mode="clip")
+        read = (pictures.read(number, subtract) for number in taken)
+        edge = cv2.BORDER_REPLICATE
+        moved = np.stack([cv2.warpAffine(own, move, (size, size), borderMode=edge) for own in read])
         if self.stream.view.flow:
             return moved
         gains = np.exp(LOG_GAIN * gain + LOG_TINT * np.array(rest[2:]))

@@ -30,7 +30,7 @@ def tune(
     """Trains from the stream's weights, and writes the result into `folder` as a backbone."""
     settings = stream.settings
     clips = sum(len(video.clips) for video in footage)
-    steps = settings.steps or max(round(25 * math.sqrt(clips)), FEWEST_STEPS)
+    steps = settings.steps or max(round(25 * math.sqrt(clips)), 3 * clips // 4, FEWEST_STEPS)
 
     def build() -> keras.Model:
         if settings.tune == "all":

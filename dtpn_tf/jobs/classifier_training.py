@@ -31,6 +31,8 @@ from dtpn_tf.training.run import RUN_NAME, check_folder, claim_folder, digest_of
 from dtpn_tf.video.decoding import usual_frame_rate
 
 PROBE_BACKBONE, STREAM_BACKBONE = "dinov2", "mobilenet"
+# Each of its windows is long, and costs as much as five of the others'.
+XCLIP_WINDOWS = 2
 # What a trained stream brings to a fusion, since it learned from pictures made that way.
 STREAM_SETTINGS = ("size", "locate", "locator_size", "locator_frames")
 
@@ -85,6 +87,8 @@ def fit_classifier(
     if settings.method == "cooccurrence" and len(clips) > MOST_CLIPS_WITH_WIDE_DESCRIPTORS:
         raise InputError(f"cooccurrence takes at most {MOST_CLIPS_WITH_WIDE_DESCRIPTORS:,} clips.")
     start = find_backbone(backbone or (STREAM_BACKBONE if settings.streams else PROBE_BACKBONE))
+    if start.architecture == "xclip" and "windows" not in given:
+        settings = dataclasses.replace(settings, windows=XCLIP_WINDOWS)
     run = {
         "preset": "classifier",
         "settings": dataclasses.asdict(settings),

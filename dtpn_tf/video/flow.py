@@ -13,8 +13,8 @@ def optical_flow(before: np.ndarray, after: np.ndarray) -> np.ndarray:
     # The preset stops at a quarter of the size, which suits larger frames than these.
     method.setFinestScale(1)
     first, second = (cv2.cvtColor(frame, cv2.COLOR_RGB2GRAY) for frame in (before, after))
-    start = np.zeros((0, 0, 2), np.float32)
-    return (method.calc(first, second, start) / len(first)).astype(np.float16)
+    flow = method.calc(first, second, None)  # type: ignore[call-overload]
+    return (flow / len(first)).astype(np.float16)
 
 
 def flow_picture(flow: np.ndarray, subtract_mean: bool = True) -> np.ndarray:

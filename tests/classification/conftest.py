@@ -5,7 +5,7 @@ import pytest
 from dtpn_tf import train_classifier
 from tests.clips import write_clips
 
-SMALL = {"size": 64, "steps": 60, "batch_size": 16}
+SMALL = {"size": 64, "steps": 100, "batch_size": 16}
 
 
 @pytest.fixture(scope="session")

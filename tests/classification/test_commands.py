@@ -77,12 +77,22 @@ def test_the_locator_finds_a_person_and_else_takes_the_whole_frame(tmp_path):
     assert nothing.crop_at(1.5, 480, 240) == (0, 0, 480, 240)
 
 
-def test_detect_renames_events_and_keeps_their_spans(run_dtpn, default_model, trained, drawn):
+def test_detect_renames_events_in_place(run_dtpn, default_model, trained, drawn, tmp_path):
     video, classifier = drawn / "videos/ball_05.mp4", trained("spatial")
     line = f"detect --model {default_model} --classifier {classifier} --output out.json {video}"
     assert run_dtpn(line)[0] == 0
-    with open("out.json") as file:  # noqa: PTH123
-        rows = json.load(file)["results"]["ball_05"]
+    rows = json.loads((tmp_path / "out.json").read_text())["results"]["ball_05"]
     assert {row["label"] for row in rows} <= set(Classifier.load(classifier).classes)
     best = Detector.load(default_model).detect(video)[0]
     assert (*rows[0]["segment"], rows[0]["score"]) == (best.start, best.end, best.score)
+
+
+def test_a_trained_stream_is_a_backbone(run_dtpn, trained, drawn, tmp_path):
+    from dtpn_tf.backbones.catalog import find_backbone
+    from dtpn_tf.features.records import FeatureRecord
+
+    inputs = f"--videos {drawn}/videos/ball_00.mp4 --backbone {trained('spatial')} --rate 1"
+    assert run_dtpn(f"extract {inputs} --features features")[0] == 0
+    record = FeatureRecord(tmp_path / "features/ball_00.tfrecord")
+    assert record.spec.weights_digest == find_backbone(trained("spatial")).digest
+    assert record.steps == 7 and np.ptp(record.read(0, 7), axis=0).any()
