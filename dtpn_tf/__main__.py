@@ -1,5 +1,4 @@
-import sys
+from dtpn_tf.cli.main import program
 
-from dtpn_tf.cli.main import main
-
-sys.exit(main())
+if __name__ == "__main__":
+    program()

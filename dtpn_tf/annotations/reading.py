@@ -17,6 +17,7 @@ from dtpn_tf.annotations.rows import Reading, Row, check_row_count, describe
 from dtpn_tf.annotations.watched import with_watched_ranges
 from dtpn_tf.errors import InputError
 from dtpn_tf.storage.files import PathLike
+from dtpn_tf.storage.remote import fetched
 from dtpn_tf.storage.text import read_user_json
 
 ONE_VIDEO_SUFFIXES = (".eaf", ".vtt")
@@ -30,11 +31,13 @@ def read_annotations(
 ) -> Annotations:
     """Reads any format. `keep_empty` is for scoring, where labels count as they are written."""
     options = options or LabelOptions()
-    annotations = to_annotations(read_rows(Path(path), options, measure), path, options, keep_empty)
+    annotations = to_annotations(
+        read_rows(fetched(path), options, measure), path, options, keep_empty
+    )
     if not options.labelled:
         return annotations
     file, plain = (
-        Path(options.labelled),
+        fetched(options.labelled),
         LabelOptions(decimal=options.decimal, label_fps=options.label_fps),
     )
     grid = read_grid(file, None, lambda key: is_known(key, {}))

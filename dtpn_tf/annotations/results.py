@@ -23,6 +23,7 @@ from dtpn_tf.storage.files import (
     write_csv,
     write_json,
 )
+from dtpn_tf.storage.remote import fetched, local_path
 from dtpn_tf.storage.text import read_user_json
 
 RESULT_SUFFIXES = (".json", ".csv", ".vtt", ".eaf")
@@ -83,7 +84,7 @@ def write_detections(
     WebVTT and ELAN hold one video, so several go into a folder. Returns what was written.
     """
     check_results_path(path)
-    target, events = Path(path), confident_events(results.detections)
+    target, events = local_path(path), confident_events(results.detections)
     suffix = target.suffix.lower()
     if suffix == ".json":
         about = {
@@ -108,12 +109,13 @@ def write_detections(
 
 def read_detections(path: PathLike) -> ResultFile:
     """Reads what `write_detections` writes. Any label file serves too, with scores of 1."""
-    if Path(path).suffix.lower() == ".json":
+    path = fetched(path)
+    if path.suffix.lower() == ".json":
         content = read_user_json(path)
         if isinstance(content, dict) and isinstance(content.get("results"), dict):
             return _from_json(content, path)
     results: dict[str, list[Detection]] = {}
-    for row in good_rows(read_rows(Path(path), LabelOptions()).rows, path, False, []):
+    for row in good_rows(read_rows(path, LabelOptions()).rows, path, False, []):
         found = results.setdefault(row.video, [])
         if row.start is not None and row.end is not None:
             found.append(Detection(row.start, row.end, row.label, row.score, True))

@@ -8,6 +8,7 @@ from pathlib import Path
 from dtpn_tf.errors import InputError, some_of
 from dtpn_tf.storage.files import PathLike, copy_file, hash_file
 from dtpn_tf.storage.manifest import Format
+from dtpn_tf.storage.remote import fetched
 from dtpn_tf.video.sampling import SteadySampling
 
 BACKBONE_FORMAT = Format("dtpn-tf backbone", 1)
@@ -101,6 +102,7 @@ def find_backbone(name_or_folder: PathLike) -> Backbone:
     if name in PRETRAINED:
         advice = XCLIP_ADVICE if name == "xclip" else OFFLINE_ADVICE
         return Backbone(name, download(PRETRAINED[name], advice=advice), PRETRAINED[name])
+    name = str(fetched(name))
     if all(Path(name, file).is_file() for file in (HUB_WEIGHTS_NAME, TOKENIZER_NAME)):
         return Backbone("xclip", Path(name, HUB_WEIGHTS_NAME), PRETRAINED["xclip"])
     # A trained model keeps its backbone in a folder of this name.

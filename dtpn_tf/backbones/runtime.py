@@ -19,7 +19,8 @@ from dtpn_tf.backbones.catalog import Backbone
 from dtpn_tf.backbones.networks import build_networks
 from dtpn_tf.backbones.precision import device_policy, has_gpu, precision
 from dtpn_tf.batch import usable_cores
-from dtpn_tf.storage.files import cache_folder, write_bytes
+from dtpn_tf.storage.cache import cache_folder
+from dtpn_tf.storage.files import write_bytes
 from dtpn_tf.video.sampling import Sampling
 
 # Raise this when a change to the networks makes converted ones stale.

@@ -3,11 +3,11 @@
 import os
 import re
 from collections.abc import Sequence
-from pathlib import Path
 
 from dtpn_tf.annotations.rows import clean_text
 from dtpn_tf.errors import InputError
 from dtpn_tf.storage.files import PathLike
+from dtpn_tf.storage.remote import fetched
 from dtpn_tf.storage.text import read_text
 
 MOST_NAMES = 1000
@@ -17,7 +17,7 @@ FILE_SUFFIXES = (".txt", ".csv")
 def read_names(source: PathLike | Sequence[str]) -> list[str]:
     """Takes a list, one text with commas between the names, or a file with a name on each line."""
     if isinstance(source, os.PathLike) or str(source).lower().endswith(FILE_SUFFIXES):
-        lines = map(clean_text, read_text(Path(str(source))).splitlines())
+        lines = map(clean_text, read_text(fetched(str(source))).splitlines())
         # A spreadsheet puts quotes around a name with a comma, and pads rows with delimiters.
         given = [line.strip('",;\t') for line in lines if not line.startswith("#")]
     else:

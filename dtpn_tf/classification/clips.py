@@ -13,6 +13,7 @@ from dtpn_tf.annotations.rows import clean_text
 from dtpn_tf.errors import InputError, some_of
 from dtpn_tf.segments.events import Segment, cut_to
 from dtpn_tf.storage.files import PathLike
+from dtpn_tf.storage.remote import fetched, listed
 from dtpn_tf.storage.text import read_text
 from dtpn_tf.video.discovery import files_under
 
@@ -40,10 +41,10 @@ class Clip(NamedTuple):
 
 def read_clips(source: PathLike, subset: str, videos: PathLike | None = None) -> list[Clip]:
     """`subset` chooses among folders named for subsets. A list's paths may lie under `videos`."""
-    path = Path(source)
+    path = listed(source, VIDEO_SUFFIXES)
     if path.is_dir():
         return _in_class_folders(path, subset)
-    return _in_list(path, Path(videos) if videos else path.parent)
+    return _in_list(fetched(path), listed(videos or path.parent, VIDEO_SUFFIXES))
 
 
 def segment_clips(labels: Annotations, files: Mapping[str, Path]) -> list[Clip]:

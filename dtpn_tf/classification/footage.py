@@ -15,7 +15,8 @@ from dtpn_tf.classification.settings import ClassifierSettings
 from dtpn_tf.classification.tracks import Track
 from dtpn_tf.classification.windows import span_in, window_times
 from dtpn_tf.storage.arrays import read_arrays, write_arrays
-from dtpn_tf.storage.files import cache_folder, file_stamp
+from dtpn_tf.storage.cache import cache_folder
+from dtpn_tf.storage.files import file_stamp
 from dtpn_tf.video.decoding import Video
 from dtpn_tf.video.resizing import Crop
 

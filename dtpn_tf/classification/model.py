@@ -21,6 +21,7 @@ from dtpn_tf.errors import InputError
 from dtpn_tf.storage.arrays import read_arrays, write_arrays
 from dtpn_tf.storage.files import PathLike
 from dtpn_tf.storage.manifest import Format
+from dtpn_tf.storage.remote import fetched
 
 CLASSIFIER_FORMAT = Format("dtpn-tf classifier", 1)
 MANIFEST_NAME = "classifier.json"
@@ -123,7 +124,7 @@ class ClassifierModel:
 
     @classmethod
     def load(cls, path: PathLike) -> "ClassifierModel":
-        folder = Path(path)
+        folder = fetched(path)
         if not (folder / MANIFEST_NAME).is_file():
             raise InputError(
                 f"{folder}: is not a finished classifier, as it has no {MANIFEST_NAME}. "

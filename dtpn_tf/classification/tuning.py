@@ -14,6 +14,7 @@ from dtpn_tf.backbones.weights import load_weights, save_tuned
 from dtpn_tf.classification.batches import WindowBatches
 from dtpn_tf.classification.footage import Footage
 from dtpn_tf.classification.sources import Stream
+from dtpn_tf.storage.files import remove
 from dtpn_tf.training.loop import CHECKPOINT_NAME, Task, fit, warm_up_and_decay
 
 LABEL_SMOOTHING = 0.1
@@ -59,5 +60,5 @@ def tune(
     task = Task(build, build_optimizer, batches, losses, steps, math.ceil(steps / REPORTS))
     network = fit(task, folder, seed, lambda network: {})
     tuned = save_tuned(network, stream.backbone, folder)
-    (folder / CHECKPOINT_NAME).unlink()
+    remove(folder / CHECKPOINT_NAME)
     return tuned

@@ -8,12 +8,13 @@ examples:
 """
 
 from collections.abc import Sequence
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 from dtpn_tf.cli import labels, options
 from dtpn_tf.cli.text import printable
 from dtpn_tf.errors import InputError
 from dtpn_tf.segments.events import Detection
+from dtpn_tf.storage.remote import as_urls
 
 if TYPE_CHECKING:
     from dtpn_tf.jobs.results import Results
@@ -35,6 +36,7 @@ def define(flags: options.Flags) -> None:
     options.number(flags, "threshold", "The score from which detections are confident.")
     options.text(flags, "classifier", "A classifier's folder, to rename each detection with.")
     options.define_boxes(flags)
+    options.define_spreading(flags)
     options.text(flags, "subset", "Take only this subset of --annotations.")
     labels.define(flags, "Take only this file's videos. Its labels are not used.")
 
@@ -60,7 +62,7 @@ def run(flags: options.Flags, paths: list[str]) -> int:
     written = flags.output and results.write(flags.output, flags.label_studio)
     for video_id, detections in results.detections.items():
         print(event_list(video_id, detections))
-    print(f"The results are in {written}" if written else "--output writes the results to a file.")
+    print(as_urls(f"The results are in {written}") if written else "--output writes a file.")
     return 1 if results.failures else 0
 
 
@@ -83,8 +85,8 @@ def _check(flags: options.Flags, videos: list[str]) -> None:
             raise InputError(f"--{name} needs --{needed}.")
     if flags.label_studio and not (videos and str(flags.output).lower().endswith(".json")):
         raise InputError("--label_studio needs videos, and an --output that ends in .json.")
-    if flags.classifier and not videos:
-        raise InputError("--classifier needs videos.")
+    if (flags.classifier or flags.shard or flags.runner) and not videos:
+        raise InputError("--classifier, --shard and --runner need videos.")
     if flags.output:
         labels.check_output(flags)
         check_results_path(flags.output)
@@ -93,6 +95,8 @@ def _check(flags: options.Flags, videos: list[str]) -> None:
 def _detect(
     flags: options.Flags, videos: list[str], durations: dict[str, float | None] | None
 ) -> "Results":
+    spread: dict[str, Any] = {name: flags[name].value for name in ("shard", "runner", "output")}
+    spread["beam_options"] = flags.beam_options or ()
     if flags.labels:
         from dtpn_tf.jobs.inputs import find_videos
 
@@ -101,14 +105,14 @@ def _detect(
         from dtpn_tf.jobs.by_name import NameDetector
 
         chosen = {name: flags[name].value for name in ("threshold", "backbone", "crop")}
-        return NameDetector(flags.labels, **chosen).detect_videos(videos, durations)
+        return NameDetector(flags.labels, **chosen).detect_videos(videos, durations, **spread)
     from dtpn_tf.features.rows import Timing
     from dtpn_tf.jobs.detection import Detector
 
     timing = Timing.of_stride(flags.feature_stride, flags.feature_window, flags.feature_fps)
     detector = Detector.load(flags.model, flags.threshold)
     if videos:
-        return detector.detect_videos(videos, durations)
+        return detector.detect_videos(videos, durations, **spread)
     return detector.detect_stored(
         flags.features, durations, timing if flags.feature_stride else None
     )

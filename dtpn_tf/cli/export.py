@@ -3,16 +3,15 @@
 example: dtpn export --model model/ --output exported/
 """
 
-from pathlib import Path
-
 from dtpn_tf.cli import options
+from dtpn_tf.storage.remote import as_urls, listed
 
 REQUIRED = ("model", "output")
 
 
 def define(flags: options.Flags) -> None:
     options.text(flags, "model", "The model folder.")
-    options.text(flags, "output", "The folder to write.")
+    options.text(flags, "output", "The folder to add a numbered version to.")
 
 
 def run(flags: options.Flags, paths: list[str]) -> int:
@@ -20,7 +19,6 @@ def run(flags: options.Flags, paths: list[str]) -> int:
     from dtpn_tf.jobs.classification import Classifier
     from dtpn_tf.jobs.detection import Detector
 
-    kind = Classifier if Path(flags.model, MANIFEST_NAME).exists() else Detector
-    kind.load(flags.model).export(flags.output)
-    print(f"The SavedModel is in {flags.output}")
+    kind = Classifier if (listed(flags.model) / MANIFEST_NAME).exists() else Detector
+    print(f"The SavedModel is in {as_urls(str(kind.load(flags.model).export(flags.output)))}")
     return 0

@@ -13,6 +13,7 @@ def define(flags: options.Flags) -> None:
     options.text(flags, "features", "The folder to write records to.")
     options.text(flags, "train_subset", "The subset whose labels set the rate. (default: training)")
     options.define_extraction(flags)
+    options.define_spreading(flags)
     labels.define(flags, "Extract this label file's videos, as train would.")
 
 

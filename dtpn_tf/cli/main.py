@@ -4,6 +4,7 @@ A command is a module with a docstring (its help), `define(flags)` and `run(flag
 imports its job inside `run`, so that help and mistyped flags never wait for TensorFlow.
 """
 
+import atexit
 import difflib
 import importlib
 import io
@@ -18,6 +19,7 @@ from absl import flags as absl_flags
 
 from dtpn_tf.cli.text import printable
 from dtpn_tf.errors import InputError
+from dtpn_tf.storage.remote import as_urls
 
 COMMANDS = {
     "demo": "try everything on drawn videos",
@@ -35,6 +37,16 @@ COMMANDS = {
 HELP_FLAGS = {"-h", "--help"}
 
 
+def program() -> None:
+    status = main()
+    if "tensorflow_io" in sys.modules:
+        # After S3 was used, its library aborts the process as it unloads.
+        atexit._run_exitfuncs()
+        sys.stdout.flush()
+        os._exit(status)
+    sys.exit(status)
+
+
 def main(arguments: Sequence[str] | None = None) -> int:
     """Returns 0 when done, and 1 after bad input or when some videos failed."""
     name, *rest = (sys.argv[1:] if arguments is None else arguments) or ["--help"]
@@ -50,7 +62,9 @@ def main(arguments: Sequence[str] | None = None) -> int:
             raise InputError(f"There is no command '{name}'.{_suggest(name, COMMANDS)}")
         return _run(importlib.import_module("dtpn_tf.cli." + name.replace(" ", "_")), name, rest)
     except InputError as error:
-        print("dtpn: " + "\n".join(map(printable, str(error).split("\n"))), file=sys.stderr)
+        print(
+            "dtpn: " + "\n".join(map(printable, as_urls(str(error)).split("\n"))), file=sys.stderr
+        )
         return 1
     except KeyboardInterrupt:
         print("\ndtpn: stopped.", file=sys.stderr)
@@ -65,7 +79,7 @@ def _run(command: ModuleType, name: str, arguments: list[str]) -> int:
         print(_help(command, flags))
         return 0
     try:
-        paths = flags([name, *arguments])[1:]
+        paths = _parse(flags, [name, *arguments])
     except absl_flags.UnrecognizedFlagError as error:
         hint = _suggest(f"--{error.flagname}", [f"--{flag}" for flag in flags])
         raise InputError(f"'{name}' has no flag --{error.flagname}.{hint}") from error
@@ -78,6 +92,22 @@ def _run(command: ModuleType, name: str, arguments: list[str]) -> int:
     return command.run(flags, paths)
 
 
+def _parse(flags: absl_flags.FlagValues, line: list[str]) -> list[str]:
+    """Returns the paths. With --runner, the flags that are not ours go to Beam."""
+    line = [line[0], *flags.read_flags_from_files(line[1:])]
+    if "runner" not in flags or "--runner" not in (word.partition("=")[0] for word in line):
+        return flags(line)[1:]
+    rest = flags(line, known_only=True)[1:]
+    others = [word for word in rest if word.startswith("--") and word != "--"]
+    flags["beam_options"].parse(others)
+    return [word for word in rest if not word.startswith("--")]
+
+
+class _AsTheUserNamedThem(logging.Formatter):
+    def format(self, record: logging.LogRecord) -> str:
+        return as_urls(super().format(record))
+
+
 def _set_up_messages() -> None:
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="backslashreplace")
@@ -87,6 +117,7 @@ def _set_up_messages() -> None:
     log = logging.getLogger("dtpn_tf")
     log.handlers, log.propagate = [ProgressAwareHandler()], False
     log.setLevel(logging.INFO)
+    log.handlers[0].setFormatter(_AsTheUserNamedThem())
     for library in ("tensorflow", "absl", "huggingface_hub"):
         logging.getLogger(library).addFilter(lambda record: record.levelno >= logging.ERROR)
 

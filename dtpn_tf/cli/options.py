@@ -49,6 +49,14 @@ def define_extraction(flags: Flags) -> None:
     several(flags, "scales", "Paper: some of 16,32,64,128,256 segments a video.", int)
 
 
+def define_spreading(flags: Flags) -> None:
+    text(flags, "shard", "3/16: take only the fourth of sixteen parts of the videos.")
+    text(flags, "runner", "A Beam runner, such as FnApiRunner. Its options follow as --name=value.")
+    absl_flags.DEFINE_multi_string(
+        "beam_options", None, "One of those, where dtpn has a flag of its name.", flag_values=flags
+    )
+
+
 def define_feature_timing(flags: Flags) -> None:
     number(flags, "feature_stride", ".npy: frames between rows. (default: rows span the video)")
     number(flags, "feature_window", ".npy: frames that each row was made from. (default: stride)")

@@ -6,6 +6,7 @@ examples:
 """
 
 from dtpn_tf.cli import labels, options
+from dtpn_tf.storage.remote import url_of
 
 REQUIRED = ("detections", "output")
 
@@ -26,5 +27,5 @@ def run(flags: options.Flags, paths: list[str]) -> int:
     if scoring and not flags.annotations:
         raise InputError(f"--{scoring[0]} needs --annotations.")
     report = write_report(**labels.job_arguments(flags, keep_empty=True))
-    print(f"Open {report.page.absolute().as_uri()}")
+    print(f"Open {url_of(report.page) or report.page.absolute().as_uri()}")
     return 1 if report.failures else 0

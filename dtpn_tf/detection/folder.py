@@ -3,7 +3,7 @@
 import dataclasses
 from pathlib import Path
 
-from dtpn_tf.backbones.catalog import FOLDER_IN_MODEL, Backbone, find_backbone
+from dtpn_tf.backbones.catalog import FOLDER_IN_MODEL, Backbone, read_backbone
 from dtpn_tf.detection.dense.detector import DenseDetector
 from dtpn_tf.detection.paper.detector import PaperDetector
 from dtpn_tf.detection.paper.settings import PaperSettings
@@ -13,6 +13,7 @@ from dtpn_tf.features.rows import Timing
 from dtpn_tf.features.spec import FeatureSpec
 from dtpn_tf.storage.files import PathLike
 from dtpn_tf.storage.manifest import Format
+from dtpn_tf.storage.remote import fetched
 from dtpn_tf.training.state import load_weights, save_weights
 
 MODEL_FORMAT = Format("dtpn-tf model", 1)
@@ -58,7 +59,8 @@ class Model:
 
     @classmethod
     def load(cls, folder: PathLike) -> "Model":
-        manifest = Path(folder, MANIFEST_NAME)
+        folder = fetched(folder)
+        manifest = folder / MANIFEST_NAME
         if not manifest.is_file():
             raise InputError(
                 f"{folder}: is not a finished model, as it has no {MANIFEST_NAME}. "
@@ -73,7 +75,7 @@ class Model:
                 content["classes"],
                 content["channels"],
                 spec,
-                find_backbone(Path(folder, FOLDER_IN_MODEL)) if spec else None,
+                read_backbone(folder / FOLDER_IN_MODEL) if spec else None,
                 Timing(**content["timing"]),
                 {label: float(content["thresholds"][label]) for label in content["classes"]},
                 list(content.get("threshold_videos", ())),

@@ -15,7 +15,7 @@ from dtpn_tf.errors import InputError
 from dtpn_tf.features.records import STORED_TYPE, FeatureRecord, write_record
 from dtpn_tf.features.spec import FeatureSpec
 from dtpn_tf.storage.files import file_stamp, scratch_file
-from dtpn_tf.video.decoding import Video
+from dtpn_tf.video.decoding import Video, check_video
 from dtpn_tf.video.resizing import Crop, prepare_frame
 from dtpn_tf.video.sampling import Sampling
 
@@ -49,6 +49,7 @@ class Extractor:
         advance: Callable[[float], object] = lambda share: None,
     ) -> FeatureRecord:
         """Writes a video's record. `advance` is told each share of the video that is done."""
+        check_video(video_path, self.spec.crop)
         video, source = Video(video_path), file_stamp(video_path)
         promised, _ = self.plan(video)
         # Rows finish out of order, and the header that leads them is known last.

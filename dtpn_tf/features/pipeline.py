@@ -24,4 +24,8 @@ def batch_dataset(batch_at: Callable[[int], Batch], first: int, stop: int) -> tf
             for (name, array), tensor in zip(sample.items(), tensors, strict=True)
         }
 
-    return tf.data.Dataset.range(first, stop).map(read, num_parallel_calls=2).prefetch(2)
+    options = tf.data.Options()
+    # Each worker makes the whole batch and keeps its part, so together they see it exactly once.
+    options.experimental_distribute.auto_shard_policy = tf.data.experimental.AutoShardPolicy.DATA
+    batches = tf.data.Dataset.range(first, stop).map(read, num_parallel_calls=2)
+    return batches.prefetch(2).with_options(options)

@@ -14,7 +14,9 @@ from dtpn_tf.features.records import FeatureRecord
 from dtpn_tf.features.rows import Features, Timing
 from dtpn_tf.features.spec import FeatureSpec
 from dtpn_tf.progress import progress_bar
-from dtpn_tf.storage.files import PathLike, cache_folder, path_under
+from dtpn_tf.storage.cache import cache_folder
+from dtpn_tf.storage.files import PathLike, path_under
+from dtpn_tf.storage.remote import fetch_changed
 from dtpn_tf.video.discovery import (
     FEATURE_SUFFIXES,
     NPY_SUFFIX,
@@ -40,6 +42,8 @@ def open_features(
     files = find_files([folder], FEATURE_SUFFIXES, "feature")
     if durations is not None:
         files = need_files(durations, files, folder, "feature")
+    # Training reads rows from anywhere at every step, which needs them on a disk.
+    fetch_changed(files.values())
 
     def open_one(video_id: str) -> Features:
         if files[video_id].suffix.lower() == NPY_SUFFIX:
@@ -72,6 +76,10 @@ def check_features(features: Iterable[Features], spec: FeatureSpec | None, chann
             )
 
 
+def record_path(folder: PathLike, video_id: str) -> Path:
+    return path_under(folder, video_id + RECORD_SUFFIX)
+
+
 def cached_record_path(spec: FeatureSpec, video_path: Path) -> Path:
     key = json.dumps([spec.to_json(), str(video_path.resolve())])
     name = f"{video_path.stem[:40]}-{hashlib.sha256(key.encode()).hexdigest()[:16]}"
@@ -85,16 +93,19 @@ def extract_missing(
     folder: PathLike | None = None,
 ) -> dict[str, FeatureRecord]:
     """Brings the videos' records in `folder`, or in the cache, up to date."""
+    targets = {
+        video_id: record_path(folder, video_id)
+        if folder
+        else cached_record_path(extractor.spec, path)
+        for video_id, path in videos.items()
+    }
+    fetch_changed(targets.values())
     records, pending = {}, {}
     for video_id, path in videos.items():
-        if folder is None:
-            target = cached_record_path(extractor.spec, path)
-        else:
-            target = path_under(folder, video_id + RECORD_SUFFIX)
-        if record := extractor.finished(path, target):
+        if record := extractor.finished(path, targets[video_id]):
             records[video_id] = record
         else:
-            pending[video_id] = path, target
+            pending[video_id] = path, targets[video_id]
     if pending:
         log.info("Extracting %d of %d videos with %s.", len(pending), len(videos), extractor.spec)
         with progress_bar(len(pending), "Extracting") as bar:

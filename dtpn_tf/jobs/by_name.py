@@ -1,7 +1,9 @@
 """Finding activities by their names, with no training."""
 
+import functools
 from collections.abc import Callable, Sequence
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 
@@ -13,6 +15,7 @@ from dtpn_tf.by_name.windows import WindowExtractor
 from dtpn_tf.errors import InputError
 from dtpn_tf.features.store import cached_record_path
 from dtpn_tf.jobs.finding import Finder, FoundInVideo
+from dtpn_tf.jobs.spreading import portable
 from dtpn_tf.storage.files import PathLike
 from dtpn_tf.video.resizing import as_crop
 
@@ -41,6 +44,11 @@ class NameDetector(Finder):
         if found.architecture != "xclip":
             raise InputError(f"--labels needs X-CLIP, and {backbone} is {found.architecture}.")
         self._windows, self._matcher = WindowExtractor(found, region), Matcher(found, names)
+        where = None if backbone in (None, "xclip") else portable(str(backbone))
+        self._origin: dict[str, Any] = {"threshold": threshold, "backbone": where, "crop": crop}
+
+    def _again(self) -> Callable[[], Finder]:
+        return functools.partial(NameDetector, self.classes, **self._origin)
 
     @property
     def _extractor(self) -> WindowExtractor:

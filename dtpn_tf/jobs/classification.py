@@ -32,6 +32,7 @@ from dtpn_tf.storage.files import (
     write_csv,
     write_json,
 )
+from dtpn_tf.storage.remote import local_path
 
 # Detections of different classes that overlap this much are one event, once they share a name.
 SAME_EVENT_IOU = 0.7
@@ -106,7 +107,7 @@ class Classifier:
         return self.model.classes
 
     def predict(self, video: PathLike, boxes: PathLike | None = None) -> Prediction:
-        clip = Clip(Path(video).stem, Path(video))
+        clip = Clip(Path(video).stem, local_path(video))
         return self._predict([clip], self._camera([clip.video], boxes))[0]
 
     def predict_videos(
@@ -183,7 +184,10 @@ class Classifier:
 
     def sample(self, video: PathLike, boxes: PathLike | None = None) -> dict[str, np.ndarray]:
         """Returns the inputs of the export's signature, for one clip."""
-        clip, subtract = Clip(Path(video).stem, Path(video)), self.model.settings.subtract_mean_flow
+        clip, subtract = (
+            Clip(Path(video).stem, local_path(video)),
+            self.model.settings.subtract_mean_flow,
+        )
         with scratch_folder() as scratch:
             pictures = self._camera([clip.video], boxes).film([clip], scratch).pictures
             return {
@@ -193,9 +197,9 @@ class Classifier:
                 for view, own in pictures.items()
             }
 
-    def export(self, folder: PathLike) -> None:
-        """Writes a SavedModel that gives what `predict` gives."""
-        export_classifier(self.model, folder)
+    def export(self, folder: PathLike) -> Path:
+        """Writes a SavedModel that gives what `predict` gives. Returns its numbered folder."""
+        return export_classifier(self.model, folder)
 
     def _camera(
         self, videos: Sequence[str] | Mapping[str, object], boxes: PathLike | None

@@ -1,5 +1,7 @@
 """A classifier as a SavedModel."""
 
+from pathlib import Path
+
 import tensorflow as tf
 
 from dtpn_tf.classification.model import ClassifierModel
@@ -8,7 +10,7 @@ from dtpn_tf.serving.saved_model import Signature, write_saved_model
 from dtpn_tf.storage.files import PathLike
 
 
-def export_classifier(model: ClassifierModel, folder: PathLike) -> None:
+def export_classifier(model: ClassifierModel, folder: PathLike) -> Path:
     networks = [network for source in model.sources for network in source.networks]
 
     def of_window(window: tuple[tf.Tensor, ...]) -> dict[str, tf.Tensor]:
@@ -33,7 +35,7 @@ def export_classifier(model: ClassifierModel, folder: PathLike) -> None:
         classes, best = tf.constant(model.classes), tf.argmax(scores)
         return {"label": classes[best], "score": scores[best], "classes": classes, "scores": scores}
 
-    write_saved_model(folder, networks, {"classify": Signature(classify, specs)})
+    return write_saved_model(folder, networks, {"classify": Signature(classify, specs)})
 
 
 def _input_of(source: Source) -> tf.TensorSpec:

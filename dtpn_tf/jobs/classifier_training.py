@@ -27,7 +27,7 @@ from dtpn_tf.jobs.classification import Classifier, labelled_clips
 from dtpn_tf.jobs.inputs import refuse_unreadable
 from dtpn_tf.progress import progress_bar
 from dtpn_tf.storage.files import PathLike, check_writable, file_stamp, scratch_file
-from dtpn_tf.training.run import RUN_NAME, check_folder, claim_folder, digest_of
+from dtpn_tf.training.run import RUN_NAME, check_folder, claim_folder, digest_of, run_folder
 from dtpn_tf.video.decoding import usual_frame_rate
 
 PROBE_BACKBONE, STREAM_BACKBONE = "dinov2", "mobilenet"
@@ -60,7 +60,9 @@ def train_classifier(
     found = labelled_clips(clips, annotations, videos, subset, "training")
     given = read_boxes(boxes, by_file(found)) if boxes else {}
     reused = [ClassifierModel.load(folder) for folder in streams]
-    return Classifier(fit_classifier(found, Path(model), settings, backbone, seed, reused, given))
+    return Classifier(
+        fit_classifier(found, run_folder(model), settings, backbone, seed, reused, given)
+    )
 
 
 def fit_classifier(

@@ -15,27 +15,27 @@ from dtpn_tf.features.store import cached_record_path, check_features, open_feat
 from dtpn_tf.jobs.export import export_model
 from dtpn_tf.jobs.finding import Finder, FoundInVideo
 from dtpn_tf.jobs.results import Results
+from dtpn_tf.jobs.spreading import portable
 from dtpn_tf.progress import progress_bar
 from dtpn_tf.segments.events import Detection
 from dtpn_tf.storage.files import PathLike, scratch_folder
+from dtpn_tf.storage.remote import local_path
 from dtpn_tf.video.decoding import Video
 
 
 class Detector(Finder):
     """A trained model, ready to use: `Detector.load("model").detect("video.mp4")`."""
 
-    def __init__(self, model: Model) -> None:
+    def __init__(self, model: Model, folder: PathLike, threshold: float | None = None) -> None:
+        if threshold is not None:
+            model.thresholds, model.threshold_videos = dict.fromkeys(model.classes, threshold), []
         super().__init__(model.thresholds, model.threshold_videos)
-        self.model = model
+        self.model, self._origin = model, (portable(folder), threshold)
 
     @classmethod
     def load(cls, folder: PathLike, threshold: float | None = None) -> "Detector":
         """`threshold` replaces the scores from which detections are confident."""
-        model = Model.load(folder)
-        if threshold is not None:
-            model.thresholds = dict.fromkeys(model.classes, threshold)
-            model.threshold_videos = []
-        return cls(model)
+        return cls(Model.load(folder), folder, threshold)
 
     def detect_stored(
         self,
@@ -70,7 +70,7 @@ class Detector(Finder):
 
     def sample(self, video: PathLike) -> dict[str, np.ndarray]:
         """Returns the inputs of the export's `from_frames` signature. All frames are in memory."""
-        opened, promised = Video(video), None
+        opened, promised = Video(local_path(video)), None
         # Decoding may correct the duration, and the snippets' times with it.
         while promised != opened.duration:
             promised = opened.duration
@@ -82,9 +82,9 @@ class Detector(Finder):
         duration = np.array(opened.duration, "float32")
         return {"frames": np.stack(frames), "snippets": snippets, "duration": duration}
 
-    def export(self, folder: PathLike) -> None:
-        """Writes a SavedModel that gives what `detect` gives."""
-        export_model(self.model, folder)
+    def export(self, folder: PathLike) -> Path:
+        """Writes a SavedModel that gives what `detect` gives. Returns its numbered folder."""
+        return export_model(self.model, folder)
 
     @functools.cached_property
     def _extractor(self) -> Extractor:
@@ -95,6 +95,9 @@ class Detector(Finder):
                 "Give --features."
             )
         return Extractor(backbone, spec.sampling, spec.crop)
+
+    def _again(self) -> Callable[[], Finder]:
+        return functools.partial(Detector.load, *self._origin)
 
     def _detect(self, video: Path, advance: Callable[[float], object]) -> FoundInVideo:
         cached = cached_record_path(self._extractor.spec, video)

@@ -16,6 +16,7 @@ from dtpn_tf.evaluation.scores import Evaluation, comparison_of
 from dtpn_tf.jobs.labels import as_annotations
 from dtpn_tf.jobs.results import as_results
 from dtpn_tf.storage.files import PathLike
+from dtpn_tf.storage.remote import fetched
 from dtpn_tf.storage.text import read_text, read_user_json
 
 
@@ -82,12 +83,14 @@ def _listed_ids(items: Sequence[PathLike]) -> list[str]:
     for item in [items] if isinstance(items, str | Path) else items:
         suffix = Path(item).suffix.lower()
         if suffix == ".json":
-            listed = read_user_json(item)
+            listed = read_user_json(fetched(item))
             if not isinstance(listed, list):
                 raise InputError(f"{item}: is not a JSON list of video ids.")
             names += map(str, listed)
         elif suffix in (".txt", ".csv"):
-            names += [name.strip('" \t') for name in re.split(r"[\r\n,;]", read_text(item))]
+            names += [
+                name.strip('" \t') for name in re.split(r"[\r\n,;]", read_text(fetched(item)))
+            ]
         else:
             names.append(str(item))
     return list(ids_of(filter(None, names)).values())

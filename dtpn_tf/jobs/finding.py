@@ -1,6 +1,7 @@
 """What all detectors do alike: going through videos, and gathering the results."""
 
 import abc
+import functools
 import math
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from pathlib import Path
@@ -12,9 +13,11 @@ from dtpn_tf.errors import InputError
 from dtpn_tf.features.extraction import Extractor
 from dtpn_tf.jobs.inputs import find_videos, skip_unreadable
 from dtpn_tf.jobs.results import Results
+from dtpn_tf.jobs.spreading import Spread, Work
 from dtpn_tf.progress import progress_bar
 from dtpn_tf.segments.events import Detection
 from dtpn_tf.storage.files import PathLike
+from dtpn_tf.storage.remote import local_path
 from dtpn_tf.video.decoding import check_video
 
 
@@ -35,18 +38,47 @@ class Finder(abc.ABC):
 
     def detect(self, video: PathLike) -> list[Detection]:
         """Returns one video's detections, best first."""
+        video = local_path(video)
         check_video(video, self._extractor.spec.crop)
-        return self._detect(Path(video), lambda share: None).detections
+        return self._detect(video, lambda share: None).detections
 
     def detect_videos(
-        self, paths: PathLike | Sequence[PathLike], ids: Iterable[str] | None = None
+        self,
+        paths: PathLike | Sequence[PathLike],
+        ids: Iterable[str] | None = None,
+        *,
+        shard: str | None = None,
+        runner: str | None = None,
+        beam_options: Sequence[str] = (),
+        output: PathLike | None = None,
     ) -> Results:
-        """Detects in the videos among files and folders: all of them, or those with these ids."""
-        failures: dict[str, str] = {}
-        files = skip_unreadable(find_videos(paths, ids), self._extractor.spec.crop, failures)
-        with progress_bar(len(files), "Detecting") as bar:
-            found = skipping_failures(files, lambda path: self._detect(path, bar.update), failures)
+        """Detects in the videos among files and folders: all of them, or those with these ids.
+
+        A shard or a Beam job keeps its own files beside `output`, where the results will go.
+        """
+        spread, failures = Spread(shard, runner, beam_options), dict[str, str]()
+        files = spread.own(find_videos(paths, ids))
+        beside = local_path(output or "results")
+        if runner:
+            if not output:
+                raise InputError("--runner needs an --output that all workers can reach.")
+            start = functools.partial(_start_worker, self._again())
+            rows, failures = spread.on_beam(start, files, beside)
+            found = {
+                name: FoundInVideo([Detection(*row) for row in detections], duration)
+                for name, (detections, duration) in rows.items()
+            }
+        else:
+            files = files if shard else skip_unreadable(files, self._extractor.spec.crop, failures)
+            with progress_bar(len(files), "Detecting") as bar:
+                found = skipping_failures(files, lambda at: self._detect(at, bar.update), failures)
+        if output:
+            spread.list_failures(failures, beside.with_name(f"{beside.stem}_failed"))
         return self._results(found, failures, files)
+
+    @abc.abstractmethod
+    def _again(self) -> Callable[[], "Finder"]:
+        """How another machine makes this detector."""
 
     @property
     @abc.abstractmethod
@@ -66,3 +98,8 @@ class Finder(abc.ABC):
             failures=failures,
             files=files,
         )
+
+
+def _start_worker(make: Callable[[], Finder]) -> Work:
+    finder = make()
+    return lambda video_id, video: finder._detect(video, lambda share: None)

@@ -7,6 +7,7 @@ from pathlib import Path
 from dtpn_tf.batch import skipping_failures
 from dtpn_tf.errors import InputError
 from dtpn_tf.storage.files import PathLike
+from dtpn_tf.storage.remote import url_of
 from dtpn_tf.video.decoding import check_video
 from dtpn_tf.video.discovery import find_files, need_files
 from dtpn_tf.video.resizing import Crop
@@ -24,7 +25,7 @@ def find_videos(
 def refuse_unreadable(videos: Mapping[str, Path], crop: Crop | None) -> None:
     """Names all the bad files in one message."""
     failures: dict[str, str] = {}
-    skipping_failures(videos, lambda path: check_video(path, crop), failures, quiet=True)
+    skipping_failures(videos, lambda path: _check(path, crop), failures, quiet=True)
     if failures:
         raise InputError("\n".join(failures.values()))
 
@@ -35,7 +36,13 @@ def skip_unreadable(
     """For a batch that goes on without the bad files, but says so before it starts."""
     if len(videos) == 1:
         refuse_unreadable(videos, crop)
-    readable = skipping_failures(videos, lambda path: check_video(path, crop), failures)
+    readable = skipping_failures(videos, lambda path: _check(path, crop), failures)
     if not readable:
         raise InputError("None of the videos can be used.")
     return {video_id: videos[video_id] for video_id in readable}
+
+
+def _check(path: Path, crop: Crop | None) -> None:
+    # A remote video would have to be downloaded twice. Its faults show when its turn comes.
+    if not url_of(path):
+        check_video(path, crop)

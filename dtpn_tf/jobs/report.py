@@ -19,7 +19,15 @@ from dtpn_tf.jobs.results import as_results
 from dtpn_tf.report.contents import Contents
 from dtpn_tf.report.page import SIGNATURE, page_html
 from dtpn_tf.report.summaries import bin_rows, check_size, summary_rows
-from dtpn_tf.storage.files import PathLike, check_writable, read_bytes, write_bytes, write_csv
+from dtpn_tf.storage.files import (
+    PathLike,
+    check_writable,
+    read_bytes,
+    remove,
+    write_bytes,
+    write_csv,
+)
+from dtpn_tf.storage.remote import fetched, listed
 from dtpn_tf.video.discovery import find_files, match_files
 
 PAGE_NAME, SUMMARY_NAME, BINS_NAME = "index.html", "summary.csv", "summary_by_bin.csv"
@@ -45,7 +53,7 @@ def write_report(
     **scoring: Any,
 ) -> Report:
     """Writes a page and spreadsheets into the folder `output`. `scoring` goes to `evaluate`."""
-    folder = Path(output)
+    folder = listed(output)
     _check_folder(folder)
     if bin_seconds is not None and not 0 < bin_seconds < math.inf:
         raise InputError(f"--bin_seconds must be above 0, not {bin_seconds}.")
@@ -78,7 +86,7 @@ def write_report(
     if bin_seconds:
         write_csv(folder / BINS_NAME, bin_rows(contents, bin_seconds))
     else:
-        (folder / BINS_NAME).unlink(missing_ok=True)
+        remove(folder / BINS_NAME)
     return Report(folder / PAGE_NAME, failures)
 
 
@@ -86,7 +94,7 @@ def _check_folder(folder: Path) -> None:
     page = folder / PAGE_NAME
     check_writable(page)
     taken = [name for name in (PAGE_NAME, SUMMARY_NAME, BINS_NAME) if (folder / name).exists()]
-    if taken and not (page.exists() and SIGNATURE.encode() in read_bytes(page)):
+    if taken and not (page.exists() and SIGNATURE.encode() in read_bytes(fetched(page))):
         raise InputError(
             f"{folder}: has a {taken[0]} that is not a report's. Choose another --output."
         )

@@ -29,9 +29,10 @@ from dtpn_tf.jobs.labels import as_annotations, told
 from dtpn_tf.jobs.training_data import TrainingData, from_features, from_videos
 from dtpn_tf.report.plots import timeline_picture
 from dtpn_tf.segments.events import Detection
-from dtpn_tf.storage.files import PathLike, check_writable
+from dtpn_tf.storage.files import PathLike, check_writable, remove
+from dtpn_tf.training.cluster import cluster_strategy, is_chief
 from dtpn_tf.training.loop import CHECKPOINT_NAME, Monitored, fit
-from dtpn_tf.training.run import RUN_NAME, check_folder, claim_folder, digest_of
+from dtpn_tf.training.run import RUN_NAME, check_folder, claim_folder, digest_of, run_folder
 from dtpn_tf.video.resizing import as_crop
 from dtpn_tf.video.sampling import SteadySampling
 
@@ -61,10 +62,13 @@ def train(
     **settings: Any,
 ) -> Detector:
     """Trains from `videos` or `features` into the folder `model`, or goes on with that run."""
-    folder, chosen, region = Path(model), make_settings(preset, settings), as_crop(crop)
+    cluster = cluster_strategy()
+    folder, chosen, region = run_folder(model), make_settings(preset, settings), as_crop(crop)
     timing = Timing.of_stride(feature_stride, feature_window, feature_fps)
     if (finetune and videos is None) or (finetune_steps and not finetune):
         raise InputError("--finetune needs --videos, and --finetune_steps needs --finetune.")
+    if finetune and cluster:
+        raise InputError("--finetune runs on one machine. Give its model as --backbone here.")
     labels = as_annotations(annotations, videos)
     if lost := sorted(labels.point_classes - set(labels.classes)):
         raise InputError(
@@ -83,7 +87,8 @@ def train(
         "monitored videos": list(monitored.videos),
     }
     check_folder(folder, run)
-    check_writable(folder / RUN_NAME)
+    if is_chief(cluster):
+        check_writable(folder / RUN_NAME)
 
     needed = labels.only([*training.videos, *monitored.videos])
     if videos is not None and features is None:
@@ -114,9 +119,8 @@ def train(
     examples = _examples(training, data, classes)
     statistics = channel_statistics(example.features for example in examples)
 
-    claim_folder(
-        folder, {**run, "features": digest_of((data.spec, timing, statistics[0].tolist()))}
-    )
+    run["features"] = digest_of((data.spec, timing, statistics[0].tolist()))
+    (claim_folder if is_chief(cluster) else check_folder)(folder, run)
     if (folder / MANIFEST_NAME).exists():
         log.info("%s is already trained.", folder)
         return Detector.load(folder)
@@ -135,13 +139,15 @@ def train(
         *(len(training.videos), len(classes), len(monitored.videos), _as_flags(chosen)),
     )
     found = _fit(result, examples, statistics, monitored, data, folder, seed)
+    if not is_chief(cluster):
+        return Detector(result, folder)
     if threshold is None and monitored.classes:
         result.thresholds = choose_thresholds(monitored, found, classes)
         result.threshold_videos = list(monitored.videos)
     log.info("Detections are confident from a score of %s.", _range_of(result.thresholds))
     result.save(folder)
-    (folder / CHECKPOINT_NAME).unlink()
-    return Detector(result)
+    remove(folder / CHECKPOINT_NAME)
+    return Detector(result, folder)
 
 
 def _examples(training: Annotations, data: TrainingData, classes: list[str]) -> list[Example]:
@@ -169,7 +175,7 @@ def _fit(
     seed: int,
 ) -> dict[str, list[Detection]]:
     """Gives `model` its weights. Returns what it then finds in the monitored videos."""
-    detector = Detector(model)
+    detector = Detector(model, folder)
 
     def build() -> keras.Model:
         network = model.detector.build_network()
@@ -199,9 +205,11 @@ def _fit(
             **pictures,
         }
 
-    network = fit(model.detector.task(examples, build, seed), folder, seed, monitor)
+    network = fit(
+        model.detector.task(examples, build, seed), folder, seed, monitor, cluster_strategy()
+    )
     if not found:
-        # A run that was stopped after its last step has not been monitored since.
+        # Only the chief monitors, and not if the run had been stopped after its last step.
         monitor(network)
     return found
 

@@ -13,6 +13,7 @@ import numpy as np
 
 from dtpn_tf.errors import InputError
 from dtpn_tf.storage.files import file_stamp, replacing
+from dtpn_tf.storage.remote import url_of
 from dtpn_tf.video.decoding import Video
 
 PREVIEW_FOLDER = "previews"
@@ -28,7 +29,8 @@ LATEST_START = 0.05
 def source_for(video: Path, folder: Path) -> tuple[str, float]:
     """Returns the address for a page in `folder`, and the video's duration."""
     opened = Video(video)
-    if not _plays_as_it_is(video):
+    # A page cannot link between a store and a disk.
+    if url_of(video) or url_of(folder) or not _plays_as_it_is(video):
         key = hashlib.sha256(os.fsencode(f"{video.resolve()} {file_stamp(video)}")).hexdigest()
         video = folder / PREVIEW_FOLDER / f"{key[:20]}.webm"
         if not video.exists():

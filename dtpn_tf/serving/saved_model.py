@@ -1,6 +1,8 @@
 """Writing a SavedModel that needs nothing but TensorFlow."""
 
 import dataclasses
+import shutil
+import uuid
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from pathlib import Path
 
@@ -8,7 +10,8 @@ import keras
 import tensorflow as tf
 
 from dtpn_tf.features.writing import tensorflow_writing
-from dtpn_tf.storage.files import PathLike
+from dtpn_tf.storage.files import PathLike, upload_folder
+from dtpn_tf.storage.remote import listed
 
 
 @dataclasses.dataclass(frozen=True)
@@ -19,15 +22,28 @@ class Signature:
 
 def write_saved_model(
     folder: PathLike, networks: Iterable[keras.Model], signatures: Mapping[str, Signature]
-) -> None:
-    """The first signature is also `serving_default`."""
+) -> Path:
+    """Adds the next numbered version to `folder`, as TensorFlow Serving expects, and returns it.
+
+    The first signature is also `serving_default`.
+    """
     archive = keras.export.ExportArchive()
     for network in networks:
         archive.track(network)
     for name, signature in signatures.items():
         archive.add_endpoint(name, signature.function, list(signature.inputs))
-    graph = Path(folder, "saved_model.pb")
-    with tensorflow_writing(graph):
-        # It is written last, and an older one must not be taken with half the new variables.
-        graph.unlink(missing_ok=True)
-        archive.write_out(str(folder), verbose=False)
+    root = listed(folder)
+    numbers = [int(path.name) for path in root.glob("*") if path.name.isdecimal()]
+    version, scratch = (
+        root / str(max(numbers, default=0) + 1),
+        root / f".{uuid.uuid4().hex}.partial",
+    )
+    # A server loads a version as soon as it sees its folder.
+    with tensorflow_writing(version):
+        try:
+            archive.write_out(str(scratch), verbose=False)
+            scratch.rename(version)
+        finally:
+            shutil.rmtree(scratch, ignore_errors=True)
+    upload_folder(version, last="saved_model.pb")
+    return version

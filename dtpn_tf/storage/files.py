@@ -13,28 +13,26 @@ from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
 from typing import Any, BinaryIO
 
-import platformdirs
-
 from dtpn_tf.errors import InputError, WriteError
+from dtpn_tf.storage import remote
+from dtpn_tf.storage.cache import cache_folder
 
 PathLike = str | os.PathLike[str]
-
-
-def cache_folder() -> Path:
-    """Where features and converted networks are kept between runs. It is safe to delete."""
-    return Path(os.environ.get("DTPN_CACHE") or platformdirs.user_cache_path("dtpn-tf"))
 
 
 def path_under(folder: PathLike, name: str) -> Path:
     """An id from a label file may be any path, and must not lead out of the folder."""
     parts = [part.replace(":", "_") for part in re.split(r"[/\\]", name) if part.strip(".")]
-    return Path(folder, *parts)
+    return remote.local_path(folder).joinpath(*parts)
 
 
 def file_stamp(path: PathLike) -> str:
     """Tells later whether the file has changed."""
-    status = Path(path).stat()
-    return f"{status.st_size} bytes, changed {status.st_mtime_ns}"
+    if url := remote.url_of(path):
+        size, changed = remote.stamp(url)
+    else:
+        size, changed = Path(path).stat().st_size, Path(path).stat().st_mtime_ns
+    return f"{size} bytes, changed {changed}"
 
 
 def read_bytes(path: PathLike) -> bytes:
@@ -69,7 +67,7 @@ def parse_json(content: bytes, path: PathLike, **options: Any) -> Any:
 def writing(path: PathLike) -> Iterator[None]:
     """Makes the folder that `path` goes in, and names `path` if the block fails to write."""
     try:
-        Path(path).parent.mkdir(parents=True, exist_ok=True)
+        remote.local_path(path).parent.mkdir(parents=True, exist_ok=True)
         yield
     except OSError as error:
         raise WriteError(f"{path}: cannot be written ({error.strerror or error}).") from error
@@ -78,7 +76,7 @@ def writing(path: PathLike) -> Iterator[None]:
 @contextlib.contextmanager
 def replacing(path: PathLike) -> Iterator[Path]:
     """Yields a scratch path to write to, which takes the place of `path` on success."""
-    target = Path(path)
+    target = remote.local_path(path)
     scratch = target.with_name(f".{uuid.uuid4().hex}.partial")
     with writing(target):
         try:
@@ -86,6 +84,7 @@ def replacing(path: PathLike) -> Iterator[Path]:
             # Without this, a power cut can leave the new name on an empty file.
             with scratch.open("rb+") as file:
                 os.fsync(file.fileno())
+            remote.upload(scratch, target)
             scratch.replace(target)
         finally:
             scratch.unlink(missing_ok=True)
@@ -94,7 +93,7 @@ def replacing(path: PathLike) -> Iterator[Path]:
 @contextlib.contextmanager
 def scratch_file(beside: PathLike) -> Iterator[BinaryIO]:
     """Yields a nameless file on the disk of `beside`. The system's own folder may be memory."""
-    with writing(beside), tempfile.TemporaryFile(dir=Path(beside).parent) as file:
+    with writing(beside), tempfile.TemporaryFile(dir=remote.local_path(beside).parent) as file:
         yield file
 
 
@@ -110,12 +109,34 @@ def scratch_folder() -> Iterator[Path]:
 
 def check_writable(path: PathLike) -> None:
     """Refuses an output path before the long work whose result would go there."""
-    target = Path(path).absolute()
+    target = remote.local_path(path).absolute()
+    if remote.url_of(target):
+        # Only a store knows whether these credentials may write to it.
+        probe = target.with_name(f".{uuid.uuid4().hex}.partial")
+        write_bytes(probe, b"")
+        remove(probe)
     if target.is_dir():
         raise InputError(f"{path}: is a folder; name a file to write.")
     existing = next(parent for parent in target.parents if parent.exists())
     if not existing.is_dir() or not os.access(existing, os.W_OK):
         raise InputError(f"{path}: cannot be written ({existing} is not a writable folder).")
+
+
+def remove(path: Path) -> None:
+    """Deletes a file or a folder, if it is there."""
+    with writing(path):
+        remote.delete(path)
+        if path.is_dir():
+            shutil.rmtree(path)
+        path.unlink(missing_ok=True)
+
+
+def upload_folder(folder: Path, last: str = "") -> None:
+    """For what a library wrote into the mirror by itself. The file named `last` marks it whole."""
+    for file in sorted(folder.rglob("*"), key=lambda file: file.name == last):
+        if file.is_file() and file.stat().st_size:
+            with writing(file):
+                remote.upload(file, file)
 
 
 def write_bytes(path: PathLike, content: bytes) -> None:

@@ -1,4 +1,4 @@
-"""The training loop: all local GPUs, mixed precision, TensorBoard, checkpoints and resume."""
+"""The training loop: any devices, mixed precision, TensorBoard, checkpoints and resume."""
 
 import dataclasses
 import logging
@@ -16,6 +16,8 @@ from dtpn_tf.errors import InputError
 from dtpn_tf.features.pipeline import Batch, batch_dataset
 from dtpn_tf.features.writing import tensorflow_writing
 from dtpn_tf.progress import progress_bar
+from dtpn_tf.storage.files import upload_folder
+from dtpn_tf.training.cluster import all_agree, is_chief, local_strategy, losing_workers
 from dtpn_tf.training.state import load_checkpoint, save_checkpoint
 
 CHECKPOINT_NAME = "checkpoint.safetensors"
@@ -53,11 +55,7 @@ def warm_up_and_decay(peak: float, steps: int) -> Any:
     )
 
 
-def device_strategy() -> tf.distribute.Strategy:
-    several = len(tf.config.list_logical_devices("GPU")) > 1
-    return tf.distribute.MirroredStrategy() if several else tf.distribute.get_strategy()
-
-
+@losing_workers()
 def fit(
     task: Task,
     folder: Path,
@@ -67,7 +65,7 @@ def fit(
     policy: str | None = None,
 ) -> keras.Model:
     """Trains to the last step, going on from the checkpoint in `folder` if there is one."""
-    strategy, policy = strategy or device_strategy(), policy or device_policy()
+    strategy, policy = strategy or local_strategy(), policy or device_policy()
     keras.utils.set_random_seed(seed)
     with strategy.scope(), precision(policy):
         network, inner = task.build_network(), task.build_optimizer()
@@ -80,14 +78,19 @@ def fit(
         load_checkpoint(checkpoint, network, state)
         log.info("Going on from step %d of %d.", done.numpy(), task.steps)
     first = int(done.numpy())
+    if not all_agree(strategy, first):
+        raise InputError(f"{folder}: is not the same on all workers. They must share one folder.")
     if first == task.steps:
         return network
 
     train_step = _make_step(task, network, optimizer, strategy)
     dataset = batch_dataset(task.batch_at, first, task.steps)
     batches = iter(strategy.experimental_distribute_dataset(dataset))
-    with tensorflow_writing(folder / "logs"):
-        writer = tf.summary.create_file_writer(str(folder / "logs"))
+    chief, logs = is_chief(strategy), folder / "logs"
+    writer = tf.summary.create_noop_writer()
+    if chief:
+        with tensorflow_writing(logs):
+            writer = tf.summary.create_file_writer(str(logs))
     history: list[dict[str, float]] = []
     with progress_bar(task.steps, "Training", first) as bar, writer.as_default():
         for step in range(first + 1, task.steps + 1):
@@ -97,14 +100,17 @@ def fit(
             if not math.isfinite(sum(history[-1].values())):
                 raise InputError(f"{folder}: the loss became NaN or infinite at step {step}.")
             bar.update()
-            if step % task.period == 0 or step == task.steps:
+            if step % task.period and step < task.steps:
+                continue
+            if chief:
                 scores = monitor(network)
-                with tensorflow_writing(folder / "logs"):
+                with tensorflow_writing(logs):
                     _report(step, task.steps, history, rate, scores)
                     writer.flush()
-                history.clear()
+                upload_folder(logs)
                 done.assign(step)
                 save_checkpoint(checkpoint, network, state)
+            history.clear()
     writer.close()
     return network
 

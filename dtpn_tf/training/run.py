@@ -6,10 +6,18 @@ from pathlib import Path
 from typing import Any
 
 from dtpn_tf.errors import InputError, some_of
+from dtpn_tf.storage.files import PathLike
 from dtpn_tf.storage.manifest import Format
+from dtpn_tf.storage.remote import fetched, listed
 
 RUN_FORMAT = Format("dtpn-tf training run", 1)
 RUN_NAME = "run.json"
+
+
+def run_folder(source: PathLike) -> Path:
+    """A remote folder is fetched only if it holds a run: another may hold anything."""
+    folder = listed(source)
+    return fetched(folder) if (folder / RUN_NAME).exists() else folder
 
 
 def check_folder(folder: Path, run: dict[str, Any]) -> None:
@@ -22,7 +30,9 @@ def check_folder(folder: Path, run: dict[str, Any]) -> None:
                 f"{folder}: holds a different run (other {some_of(differences)}). "
                 "Choose another --model folder, or delete this one."
             )
-    elif folder.is_file() or any(folder.glob("[!.]*")):
+    elif folder.is_file() or any(
+        file.is_file() for top in folder.glob("[!.]*") for file in (top, *top.rglob("*"))
+    ):
         raise InputError(f"{folder}: is not an empty folder. Choose another --model folder.")
 
 

@@ -1,16 +1,16 @@
 """Decoding a video in order. Times come from the frames, since headers and seeks are inexact."""
 
-import itertools
+import contextlib
 import os
 import statistics
 from collections.abc import Iterable, Iterator
-from pathlib import Path
 
 import cv2
 import numpy as np
 
 from dtpn_tf.errors import InputError
 from dtpn_tf.storage.files import PathLike
+from dtpn_tf.storage.remote import readable
 from dtpn_tf.video.resizing import Crop
 
 # Failures are reported as errors here, so the libraries' own messages would only repeat them.
@@ -37,8 +37,14 @@ def check_video(path: PathLike, crop: Crop | None = None) -> None:
 
 
 def usual_frame_rate(paths: Iterable[PathLike]) -> float:
-    asked = itertools.islice(paths, VIDEOS_ASKED_FOR_FRAME_RATE)
-    return statistics.median_low(1 / Video(path).frame_interval for path in asked)
+    """Bad files have no say here. They are reported where they are needed."""
+    rates: list[float] = []
+    for path in paths:
+        with contextlib.suppress(InputError):
+            rates.append(1 / Video(path).frame_interval)
+        if len(rates) == VIDEOS_ASKED_FOR_FRAME_RATE:
+            break
+    return statistics.median_low(rates or [USUAL_FRAME_RATE])
 
 
 class Video:
@@ -146,11 +152,11 @@ class Video:
 
 def _open(path: PathLike, *options: int) -> cv2.VideoCapture:
     # An absolute path keeps FFmpeg from reading a name such as "http:x.mp4" as a protocol.
-    return cv2.VideoCapture(str(Path(path).absolute()), cv2.CAP_FFMPEG, options)
+    return cv2.VideoCapture(str(readable(path).absolute()), cv2.CAP_FFMPEG, options)
 
 
 def _open_at_first_frame(path: PathLike) -> cv2.VideoCapture:
-    if not Path(path).is_file():
+    if not readable(path).is_file():
         raise InputError(f"{path}: no such file.")
     capture = _open(path)
     capture.set(cv2.CAP_PROP_ORIENTATION_AUTO, 1)

@@ -7,6 +7,7 @@ from pathlib import Path
 from dtpn_tf.annotations.ids import VIDEO_SUFFIXES, match_ids
 from dtpn_tf.errors import InputError, some_of
 from dtpn_tf.storage.files import PathLike
+from dtpn_tf.storage.remote import listed
 
 RECORD_SUFFIX, NPY_SUFFIX = ".tfrecord", ".npy"
 FEATURE_SUFFIXES = frozenset({RECORD_SUFFIX, NPY_SUFFIX})
@@ -20,7 +21,7 @@ def find_files(
     An id is a file's name without its extension or, where names repeat, its path under the folder.
     """
     long_ids: dict[Path, str] = {}
-    for path in map(Path, paths):
+    for path in (listed(given, suffixes) for given in paths):
         if path.is_dir():
             files = files_under(path, suffixes)
             if not files:

@@ -75,6 +75,9 @@ def test_boxes_and_groups_are_read_as_spreadsheets_save_them(tmp_path):
     }
     table.write_text("video,camera\na,static\nb,moving\n")
     assert read_groups(table, ["x/a.mp4"]) == {"camera": {"x/a.mp4": "static"}}
+    table.write_text("video,camera\na,static\nA,moving\n")
+    with pytest.raises(InputError, match="spells A in more than one way"):
+        read_groups(table, ["a.mp4"])
     table.write_text("video,x,y,width,height\na,1,2,0,4\n")
     with pytest.raises(InputError, match="row 2"):
         read_boxes(table, ["a.mp4"])

@@ -86,7 +86,7 @@ def test_tensorflow_alone_gets_what_predict_gets(trained, discs, tmp_path, metho
     classifier, clip = Classifier.load(trained(method)), next(discs.glob("clips/val*/*/*.mp4"))
     classifier.export(tmp_path / "export")
     np.savez(tmp_path / "inputs.npz", **classifier.sample(clip))
-    line = [sys.executable, "-c", USE_EXPORT, tmp_path / "export", tmp_path / "inputs.npz"]
+    line = [sys.executable, "-c", USE_EXPORT, tmp_path / "export/1", tmp_path / "inputs.npz"]
     label, score = subprocess.check_output(line, text=True).split()
     assert (label, pytest.approx(float(score), abs=5e-3)) == classifier.predict(clip)
     suffixes = {file.suffix for file in trained(method).rglob("*.*") if "logs" not in file.parts}

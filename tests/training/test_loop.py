@@ -16,7 +16,8 @@ from dtpn_tf.detection.paper.settings import PaperSettings
 from dtpn_tf.errors import InputError
 from dtpn_tf.report.plots import timeline_picture
 from dtpn_tf.segments.events import Detection, Segment
-from dtpn_tf.training.loop import device_strategy, fit
+from dtpn_tf.training.cluster import local_strategy
+from dtpn_tf.training.loop import fit
 from tests.helpers import make_record
 
 
@@ -132,7 +133,7 @@ def test_two_devices_train_as_one_does(tmp_path, pytestconfig):
 
 @pytest.mark.gpu
 def test_all_cards_and_mixed_precision_are_used_without_being_asked(task, tmp_path):
-    assert device_strategy().num_replicas_in_sync == len(tf.config.list_logical_devices("GPU"))
+    assert local_strategy().num_replicas_in_sync == len(tf.config.list_logical_devices("GPU"))
     head = fit(task, tmp_path, 0, unmonitored).get_layer("head")
     assert head.compute_dtype == "float16"
     assert np.any(head.get_weights()[0])

@@ -12,6 +12,7 @@ from dtpn_tf.annotations.options import LabelOptions
 from dtpn_tf.annotations.rows import Reading, Row, span_row
 from dtpn_tf.errors import InputError
 from dtpn_tf.segments.events import Detection
+from dtpn_tf.storage.remote import url_of
 from dtpn_tf.storage.text import read_limited
 
 OWN_TYPE, ID_PROPERTY = "dtpn-tf", "dtpn-tf video"
@@ -76,7 +77,10 @@ def elan_text(video_id: str, events: Sequence[Detection], file: Path | None) -> 
     header = SubElement(document, "HEADER", MEDIA_FILE="", TIME_UNITS="milliseconds")
     if file:
         SubElement(
-            header, "MEDIA_DESCRIPTOR", MEDIA_URL=file.absolute().as_uri(), MIME_TYPE="video/*"
+            header,
+            "MEDIA_DESCRIPTOR",
+            MEDIA_URL=url_of(file) or file.absolute().as_uri(),
+            MIME_TYPE="video/*",
         )
     SubElement(header, "PROPERTY", NAME=ID_PROPERTY).text = video_id
 
