@@ -30,7 +30,7 @@ from dtpn_tf.jobs.training_data import TrainingData, from_features, from_videos
 from dtpn_tf.report.plots import timeline_picture
 from dtpn_tf.segments.events import Detection
 from dtpn_tf.storage.files import PathLike, check_writable, remove
-from dtpn_tf.training.cluster import cluster_strategy, is_chief
+from dtpn_tf.training.cluster import cluster_strategy, is_chief, wait_for_all
 from dtpn_tf.training.loop import CHECKPOINT_NAME, Monitored, fit
 from dtpn_tf.training.run import RUN_NAME, check_folder, claim_folder, digest_of, run_folder
 from dtpn_tf.video.resizing import as_crop
@@ -139,15 +139,15 @@ def train(
         *(len(training.videos), len(classes), len(monitored.videos), _as_flags(chosen)),
     )
     found = _fit(result, examples, statistics, monitored, data, folder, seed)
-    if not is_chief(cluster):
-        return Detector(result, folder)
-    if threshold is None and monitored.classes:
-        result.thresholds = choose_thresholds(monitored, found, classes)
-        result.threshold_videos = list(monitored.videos)
-    log.info("Detections are confident from a score of %s.", _range_of(result.thresholds))
-    result.save(folder)
-    remove(folder / CHECKPOINT_NAME)
-    return Detector(result, folder)
+    if is_chief(cluster):
+        if threshold is None and monitored.classes:
+            result.thresholds = choose_thresholds(monitored, found, classes)
+            result.threshold_videos = list(monitored.videos)
+        log.info("Detections are confident from a score of %s.", _range_of(result.thresholds))
+        result.save(folder)
+        remove(folder / CHECKPOINT_NAME)
+    wait_for_all(cluster)
+    return Detector(result, folder) if is_chief(cluster) else Detector.load(folder)
 
 
 def _examples(training: Annotations, data: TrainingData, classes: list[str]) -> list[Example]:
@@ -208,8 +208,8 @@ def _fit(
     network = fit(
         model.detector.task(examples, build, seed), folder, seed, monitor, cluster_strategy()
     )
-    if not found:
-        # Only the chief monitors, and not if the run had been stopped after its last step.
+    if not found and is_chief(cluster_strategy()):
+        # A run that was stopped after its last step has not been monitored since.
         monitor(network)
     return found
 

@@ -23,6 +23,7 @@ Source = str | os.PathLike[str]
 
 # pathlib makes one slash of the two. A single letter would be a Windows drive.
 URL = re.compile(r"([a-z][a-z0-9]+):/+(.*)", re.DOTALL)
+STORES_WITHOUT_FOLDERS = ("gs://", "s3://")
 REQUESTS_AT_ONCE = 16
 COPIES_KEPT = 8
 
@@ -94,7 +95,8 @@ def upload(content: Path, path: Source) -> None:
     """Stores `content` under the URL that `path` stands for, if it stands for one."""
     if url := url_of(path):
         with _store(url) as gfile:
-            gfile.makedirs(url.rpartition("/")[0])
+            if not url.startswith(STORES_WITHOUT_FOLDERS):
+                gfile.makedirs(url.rpartition("/")[0])
             gfile.copy(str(content), url, overwrite=True)
 
 

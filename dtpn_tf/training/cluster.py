@@ -52,3 +52,10 @@ def losing_workers() -> Iterator[None]:
         raise InputError(
             "A worker has stopped. Start them all again, and they go on from the last checkpoint."
         ) from error
+
+
+@losing_workers()
+def wait_for_all(strategy: tf.distribute.Strategy | None) -> None:
+    """A worker that left while the chief was still saving would be taken for one that crashed."""
+    if strategy:
+        all_agree(strategy, 0)

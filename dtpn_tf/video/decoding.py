@@ -4,6 +4,7 @@ import contextlib
 import os
 import statistics
 from collections.abc import Iterable, Iterator
+from typing import Any
 
 import cv2
 import numpy as np
@@ -15,7 +16,9 @@ from dtpn_tf.video.resizing import Crop
 
 # Failures are reported as errors here, so the libraries' own messages would only repeat them.
 os.environ.setdefault("OPENCV_FFMPEG_LOGLEVEL", "-8")
-cv2.utils.logging.setLogLevel(cv2.utils.logging.LOG_LEVEL_ERROR)
+# Level 2 is errors. OpenCV 4.11, which the extra `io` brings, has the function at the top.
+_logging: Any = getattr(cv2.utils, "logging", cv2)
+_logging.setLogLevel(2)
 
 # Matroska and WebM round timestamps to milliseconds.
 TIME_TOLERANCE = 1e-3

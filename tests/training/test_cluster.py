@@ -93,6 +93,7 @@ def test_workers_resume_after_a_kill_and_end_as_one_machine_does(job, tmp_path):
 
 
 def test_the_default_detector_trains_on_two_workers(job, tmp_path):
+    del job["monitor_subset"]
     job |= {"steps": 5, "width": 8, "levels": 2, "model": tmp_path / "model"}
     outcomes = run_workers(as_flags(job))
     assert [status for _, status in outcomes] == [0, 0], outcomes
