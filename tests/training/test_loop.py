@@ -104,8 +104,8 @@ def test_a_nan_loss_names_its_step(task, tmp_path):
 
 
 TWO_DEVICES = """
-import pathlib, sys
-import numpy as np, tensorflow as tf
+import dataclasses, pathlib, sys
+import keras, numpy as np, tensorflow as tf
 cpu = tf.config.list_physical_devices("CPU")[0]
 tf.config.set_logical_device_configuration(cpu, [tf.config.LogicalDeviceConfiguration()] * 2)
 from tests.training.test_loop import fit, make_task, unmonitored
@@ -122,6 +122,15 @@ network = fit(task, folder / "default", 0, unmonitored, strategies[1], "mixed_fl
 assert np.abs(network.get_layer("classes").bias.numpy() + 4).min() > 0.01
 for weight in network.weights:
     np.testing.assert_array_equal(*strategies[1].experimental_local_results(weight.value))
+
+# Without that noise, and with plain gradient steps, its batch norms and loss weights must add up.
+from dtpn_tf.detection.dense import network as dense
+dense.INPUT_SHIFT = dense.EMBEDDING_SHIFT = dense.MOST_DROPOUT = 0
+rate = keras.optimizers.schedules.CosineDecay(0.1, 10)
+task = dataclasses.replace(task, steps=1, build_optimizer=lambda: keras.optimizers.SGD(rate))
+one, two = (fit(task, folder / f"{id(s)} plain", 0, unmonitored, s, "float32") for s in strategies)
+for first, second in zip(one.get_weights(), two.get_weights(), strict=True):
+    np.testing.assert_allclose(first, second, atol=2e-5)
 """
 
 
