@@ -23,13 +23,16 @@ def disc_frames(random, colour, direction, count=FRAMES):
 
 
 def write_clips(folder, counts=(("training", 6), ("validation", 5))):
-    """Writes SUBSET/COLOUR_DIRECTION/N.mp4, and lists with only the direction as the label."""
-    random = np.random.default_rng(0)
+    """Writes SUBSET/COLOUR_DIRECTION/N.mp4, and lists with only the direction as the label.
+
+    Each scene comes in all four classes, so that its background gives none away.
+    """
     for subset, count in counts:
         lines = []
         for colour in COLOURS:
             for direction in ("left", "right"):
                 for number in range(count):
+                    random = np.random.default_rng([len(subset), number])
                     name = f"{subset}/{colour}_{direction}/{colour}_{direction}_{number}.mp4"
                     write_video(folder / "clips" / name, disc_frames(random, colour, direction), 25)
                     lines.append(f"clips/{name} {direction}")
