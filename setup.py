@@ -43,7 +43,13 @@ setup(
         # The last release of tensorflow-io loads with no later TensorFlow.
         "io": ["tensorflow<2.17", "tensorflow-io>=0.37.1"],
         "gpu": ["tensorflow[and-cuda]"],
-        "test": ["apache-beam>=2.60", "hypothesis>=6.100", "playwright>=1.45", "pytest>=8"],
+        "test": [
+            "apache-beam>=2.60",
+            "hypothesis>=6.100",
+            "playwright>=1.45",
+            "pytest>=8",
+            "pytest-xdist>=3.5",
+        ],
         "lint": ["import-linter>=2.1", "mypy>=1.15", "ruff>=0.11"],
     },
     entry_points={"console_scripts": ["dtpn = dtpn_tf.cli.main:program"]},

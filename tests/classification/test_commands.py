@@ -12,6 +12,9 @@ from dtpn_tf.video.decoding import Video
 from tests.clips import disc_frames
 from tests.helpers import write_video
 
+# The tests that share trained models run in one process.
+pytestmark = pytest.mark.xdist_group("discs")
+
 
 def test_evaluate_writes_scores_by_group_and_plots(run_dtpn, trained, discs, tmp_path):
     rows = [f"{clip.name},{clip.name.split('_')[0]}" for clip in discs.glob("clips/val*/*/*")]

@@ -11,6 +11,9 @@ from dtpn_tf.backbones.catalog import find_backbone
 from dtpn_tf.classification.fusion import cooccurrence
 from dtpn_tf.jobs import classifier_training
 
+# The tests that share trained models run in one process.
+pytestmark = pytest.mark.xdist_group("discs")
+
 
 def accuracies(model, discs):
     """Of the whole class, of its colour and of its direction."""

@@ -67,6 +67,7 @@ def test_each_export_adds_a_version(tmp_path):
     network = keras.Sequential([keras.Input((1,)), keras.layers.Dense(1)])
     signatures = {"run": Signature(lambda x: {"y": network(x)}, [tf.TensorSpec((None, 1))])}
     (tmp_path / "9").mkdir()
+    (tmp_path / "9" / "fingerprint.pb").touch()
     for _ in range(2):
         write_saved_model(tmp_path.as_uri(), [network], signatures)
     assert {path.parent.name for path in tmp_path.glob("*/saved_model.pb")} == {"10", "11"}
