@@ -40,8 +40,15 @@ setup(
     ],
     extras_require={
         "beam": ["apache-beam>=2.60"],
-        # The last release of tensorflow-io loads with no later TensorFlow.
-        "io": ["tensorflow<2.17", "tensorflow-io>=0.37.1"],
+        # The last release of tensorflow-io loads with no later TensorFlow. The other limits follow
+        # from that one, but pip would search for many minutes to find them.
+        "io": [
+            "numpy<2",
+            "opencv-python-headless<4.12",
+            "tensorboard>=2.16.2,<2.17",
+            "tensorflow<2.17",
+            "tensorflow-io>=0.37.1",
+        ],
         "gpu": ["tensorflow[and-cuda]"],
         "test": [
             "apache-beam>=2.60",
