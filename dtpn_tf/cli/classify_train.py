@@ -32,7 +32,7 @@ def define(flags: options.Flags) -> None:
     options.integer(flags, "locator_frames", "The most that it looks at in a clip. (default: 8)")
     options.number(flags, "rate", "Windows a second. (default: 5)")
     options.integer(
-        flags, "windows", "The most a clip: 1 is drawn at random, 0 is all. (default: 12; xclip 4)"
+        flags, "windows", "The most a clip: 1 is drawn at random, 0 is all. (default: 12; xclip 2)"
     )
     options.integer(flags, "size", "The side of a fine-tuned network's frames. (default: 112)")
     options.text(flags, "tune", "Fine-tune the last stage, or all. (default: last)")

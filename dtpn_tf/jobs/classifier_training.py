@@ -32,7 +32,7 @@ from dtpn_tf.video.decoding import usual_frame_rate
 
 PROBE_BACKBONE, STREAM_BACKBONE = "dinov2", "mobilenet"
 # Each of its windows is long, and costs as much as five of the others'.
-XCLIP_WINDOWS = 4
+XCLIP_WINDOWS = 2
 # What a trained stream brings to a fusion, since it learned from pictures made that way.
 STREAM_SETTINGS = ("size", "locate", "locator_size", "locator_frames")
 
