@@ -1,7 +1,6 @@
 """One piece of work for each video, as a Beam pipeline."""
 
 import argparse
-import logging
 import threading
 import uuid
 from collections.abc import Callable, Mapping, Sequence
@@ -17,8 +16,6 @@ from dtpn_tf.errors import InputError
 from dtpn_tf.jobs.spreading import Work, portable
 from dtpn_tf.storage.files import read_json, remove, write_json
 from dtpn_tf.storage.remote import as_urls, fetched, local_path
-
-log = logging.getLogger(__name__)
 
 # Beam makes a DoFn for each thread. These are of the process, by the run's folder.
 _started: dict[str, Work] = {}

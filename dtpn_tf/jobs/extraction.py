@@ -46,7 +46,8 @@ def extract(
     training = labels and training_part(labels, train_subset)
     spread, failures = Spread(shard, runner, beam_options), dict[str, str]()
     everything = find_videos(videos, labels.videos if labels else None)
-    check_writable(local_path(features) / "failed")
+    failure_list = local_path(features) / "failed"
+    check_writable(failure_list)
     files = spread.own(everything)
     if not (shard or runner):
         files = skip_unreadable(files, region, failures)
@@ -57,10 +58,10 @@ def extract(
     if runner:
         name = name if name in PRETRAINED else portable(name)
         start = functools.partial(_start_worker, name, sampling, region, portable(features))
-        _, failures = spread.on_beam(start, files, local_path(features) / "failed")
+        _, failures = spread.on_beam(start, files, failure_list)
     else:
         extract_missing(Extractor(found, sampling, region), files, failures, features)
-    spread.list_failures(failures, local_path(features) / "failed")
+    spread.list_failures(failures, failure_list)
     return failures
 
 
