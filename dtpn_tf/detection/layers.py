@@ -26,3 +26,8 @@ class Standardise(layers.Layer):
 def stretch(level: KerasTensor, factor: int) -> KerasTensor:
     """Repeats each cell of (batch, cells, channels), to line up with a finer level."""
     return level if factor == 1 else ops.repeat(level, factor, axis=1)
+
+
+def later(x: KerasTensor, distance: int) -> KerasTensor:
+    """For each cell, the one `distance` after it, or zeros."""
+    return ops.pad(x, ((0, 0), (0, distance), (0, 0)))[:, distance:]

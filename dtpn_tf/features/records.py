@@ -1,5 +1,7 @@
 """One TFRecord file a video: a header, then its rows of features in blocks, as float16."""
 
+import inspect
+import itertools
 import json
 import struct
 from collections.abc import Iterator
@@ -22,6 +24,9 @@ STORED_TYPE = np.dtype("<f2")
 BLOCK_ROWS = 64
 # TFRecord puts a length and its checksum before each entry, and a checksum after it.
 PREFIX_BYTES, SUFFIX_BYTES = 12, 4
+# A TFRecordDataset takes longer to set up than most records to read. This one comes without its
+# wrapper, which would tell users to take the dataset.
+_checked_entries = inspect.unwrap(tf.compat.v1.io.tf_record_iterator)
 
 
 def write_record(
@@ -79,7 +84,7 @@ class FeatureRecord:
     def blocks(self) -> Iterator[np.ndarray]:
         """Streams all rows as (rows, channels) arrays, and checks their checksums and values."""
         try:
-            for entry in tf.data.TFRecordDataset(str(self.path)).skip(1).as_numpy_iterator():
+            for entry in itertools.islice(_checked_entries(str(self.path)), 1, None):
                 yield checked(self._rows(entry), self.path)
         except tf.errors.DataLossError as error:
             raise self._damaged() from error

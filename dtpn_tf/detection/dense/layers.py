@@ -3,6 +3,8 @@
 import keras
 from keras import KerasTensor, layers, ops
 
+from dtpn_tf.detection.layers import later
+
 SIMILARITY_DISTANCES = (1, 2, 4, 8, 16, 32)
 SKETCH_WIDTH = 64
 
@@ -72,8 +74,3 @@ class FirstCells(layers.Layer):
 
     def call(self, cells: KerasTensor, like: KerasTensor) -> KerasTensor:
         return cells[:, : ops.shape(like)[1]]
-
-
-def later(x: KerasTensor, distance: int) -> KerasTensor:
-    """For each cell, the one `distance` after it, or zeros."""
-    return ops.pad(x, ((0, 0), (0, distance), (0, 0)))[:, distance:]

@@ -8,10 +8,9 @@ from dtpn_tf.detection.dense.layers import (
     FirstCells,
     RandomScene,
     SelfSimilarity,
-    later,
 )
 from dtpn_tf.detection.dense.settings import Layout
-from dtpn_tf.detection.layers import Standardise, stretch
+from dtpn_tf.detection.layers import Standardise, later, stretch
 
 STEM_BLOCKS = 2
 INPUT_SHIFT, EMBEDDING_SHIFT = 0.3, 0.5

@@ -4,11 +4,35 @@ import keras
 import numpy as np
 from keras import KerasTensor, layers, ops
 
-from dtpn_tf.detection.layers import Standardise, stretch
+from dtpn_tf.detection.layers import Standardise, later, stretch
 from dtpn_tf.detection.paper.anchors import LEVEL_CELLS
 from dtpn_tf.detection.paper.settings import PaperSettings
 
 CONV_WIDTH = 320
+
+
+class Reduction(layers.Conv1D):
+    """A convolution with ReLU whose kernel is one longer than its stride, as all of the paper's are.
+
+    As matrix products, it trains several times faster on a CPU than by the convolution kernels.
+    """
+
+    def __init__(self, width: int, stride: int, name: str) -> None:
+        super().__init__(width, stride + 1, stride, "same", name=name)
+
+    def call(self, x: KerasTensor) -> KerasTensor:
+        [stride], channels = self.strides, x.shape[-1]
+        own = ops.reshape(x, (-1, x.shape[1] // stride, stride * channels))
+        patches = ops.concatenate([own, later(own[..., :channels], 1)], axis=-1)
+        kernel = ops.reshape(self.kernel, (-1, self.filters))
+        return ops.relu(ops.matmul(patches, kernel) + self.bias)
+
+
+class Head(layers.Conv1D):
+    """A convolution of width 1, likewise."""
+
+    def call(self, x: KerasTensor) -> KerasTensor:
+        return ops.matmul(x, ops.squeeze(self.kernel, 0)) + self.bias
 
 
 def build_network(settings: PaperSettings, channels: int, classes: int) -> keras.Model:
@@ -24,12 +48,12 @@ def build_network(settings: PaperSettings, channels: int, classes: int) -> keras
     hierarchies = [branches[name](inputs) for name in settings.branches]
     levels = [_join(maps, f"level_{i}") for i, maps in enumerate(zip(*hierarchies, strict=True))]
 
-    head = layers.Conv1D(3 + classes, 1, kernel_initializer="zeros", name="head")
-    predictions = [
-        head(_join([level, *_contexts_of(levels, i, settings.contexts)], f"with_context_{i}"))
+    enriched = [
+        _join([level, *_contexts_of(levels, i, settings.contexts)], f"with_context_{i}")
         for i, level in enumerate(levels)
     ]
-    outputs = ops.cast(ops.concatenate(predictions, axis=1), "float32")
+    head = Head(3 + classes, 1, kernel_initializer="zeros", name="head")
+    outputs = ops.cast(head(ops.concatenate(enriched, axis=1)), "float32")
     named = {"presence": outputs[..., 0], "offsets": outputs[..., 1:3], "classes": outputs[..., 3:]}
     return keras.Model(pyramid, named)
 
@@ -40,11 +64,10 @@ def _convolution_branch(inputs: list[KerasTensor]) -> list[KerasTensor]:
     reduced = []
     for features, width in zip(inputs, widths, strict=True):
         scale = features.shape[1]
-        stride = scale // LEVEL_CELLS[0]
-        reduced.append(_convolve(features, width, stride + 1, stride, f"conv_scale_{scale}"))
+        reduced.append(Reduction(width, scale // LEVEL_CELLS[0], f"conv_scale_{scale}")(features))
     levels = [_join(reduced, "conv_level_0")]
     for i in range(1, len(LEVEL_CELLS)):
-        levels.append(_convolve(levels[-1], CONV_WIDTH, 3, 2, f"conv_level_{i}"))
+        levels.append(Reduction(CONV_WIDTH, 2, f"conv_level_{i}")(levels[-1]))
     return levels
 
 
@@ -66,10 +89,6 @@ def _contexts_of(
     top = len(levels) - 1
     sources = {"local": min(index + 1, top), "global": top}
     return [stretch(levels[sources[name]], 2 ** (sources[name] - index)) for name in contexts]
-
-
-def _convolve(x: KerasTensor, width: int, kernel: int, stride: int, name: str) -> KerasTensor:
-    return layers.Conv1D(width, kernel, stride, "same", activation="relu", name=name)(x)
 
 
 def _join(maps: list[KerasTensor] | tuple[KerasTensor, ...], name: str) -> KerasTensor:

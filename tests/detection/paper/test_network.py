@@ -2,7 +2,7 @@ import keras
 import numpy as np
 import pytest
 
-from dtpn_tf.detection.paper.network import build_network
+from dtpn_tf.detection.paper.network import Reduction, build_network
 from dtpn_tf.detection.paper.settings import PaperSettings
 
 
@@ -56,3 +56,15 @@ def test_the_top_level_is_its_own_context():
     network = build_network(PaperSettings(scales=(16,), branches=("pool",)), channels=1, classes=1)
     top = keras.Model(network.input, network.get_layer("with_context_4").output)
     assert top(np.arange(16.0).reshape(1, 16, 1)).numpy().tolist() == [[[15, 15, 15]]]
+
+
+@pytest.mark.parametrize("stride", [1, 2, 16])
+def test_a_reduction_is_the_papers_convolution(stride):
+    x = np.random.default_rng(0).normal(size=(2, 4 * stride, 3)).astype("float32")
+    ours = Reduction(5, stride, "ours")
+    plain = keras.layers.Conv1D(5, stride + 1, stride, "same", activation="relu")
+    for layer in (ours, plain):
+        layer.build(x.shape)
+    plain.bias.assign(np.linspace(-1, 1, 5))
+    ours.set_weights(plain.get_weights())
+    np.testing.assert_allclose(ours(x), plain(x), atol=1e-5)
