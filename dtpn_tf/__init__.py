@@ -1,7 +1,8 @@
 """Find what happens when in untrimmed video."""
 
-import importlib
 from typing import TYPE_CHECKING, Any
+
+from dtpn_tf.quiet import import_quietly
 
 if TYPE_CHECKING:
     from dtpn_tf.errors import InputError
@@ -52,4 +53,4 @@ _MODULES = {
 def __getattr__(name: str) -> Any:
     if name not in _MODULES:
         raise AttributeError(f"module 'dtpn_tf' has no attribute '{name}'")
-    return getattr(importlib.import_module(f"dtpn_tf.{_MODULES[name]}"), name)
+    return getattr(import_quietly(f"dtpn_tf.{_MODULES[name]}"), name)

@@ -1,9 +1,10 @@
 """Working through many videos, where one bad file never stops the rest."""
 
 import concurrent.futures
+import contextlib
 import logging
 import os
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from typing import TypeVar
 
 from tqdm import tqdm
@@ -44,11 +45,17 @@ def in_threads(
     items: Mapping[str, Item], work: Callable[[Item], Result], failures: dict[str, str], what: str
 ) -> dict[str, Result]:
     """Like `skipping_failures`, with a video on each core and a progress bar."""
-    pool = concurrent.futures.ThreadPoolExecutor(usable_cores())
+    with thread_pool(usable_cores()) as pool, progress_bar(len(items), what) as bar:
+        pending = {video_id: pool.submit(work, item) for video_id, item in items.items()}
+        return skipping_failures(pending, lambda job: job.result(), failures, bar)
+
+
+@contextlib.contextmanager
+def thread_pool(workers: int) -> Iterator[concurrent.futures.Executor]:
+    """After an error or Ctrl-C, the work that has not begun is dropped."""
+    pool = concurrent.futures.ThreadPoolExecutor(workers)
     try:
-        with progress_bar(len(items), what) as bar:
-            pending = {video_id: pool.submit(work, item) for video_id, item in items.items()}
-            return skipping_failures(pending, lambda job: job.result(), failures, bar)
+        yield pool
     finally:
         pool.shutdown(cancel_futures=True)
 

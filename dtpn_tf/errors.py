@@ -1,8 +1,9 @@
 """The error for bad input, and the checks that many settings share."""
 
+import dataclasses
 import math
 from collections.abc import Iterable, Sequence
-from typing import TypeVar
+from typing import Any, TypeVar
 
 T = TypeVar("T")
 
@@ -38,3 +39,14 @@ def check_positive(settings: object, *names: str) -> None:
         value = getattr(settings, name)
         if value is not None and not 0 < value < math.inf:
             raise InputError(f"--{name} must be above 0, not {value}.")
+
+
+def check_threshold(threshold: float | None) -> None:
+    if threshold is not None and not math.isfinite(threshold):
+        raise InputError(f"--threshold must be a number, not {threshold}.")
+
+
+def check_settings(given: Iterable[str], settings: Any, owner: str) -> None:
+    """Refuses a name that is no field of the dataclass `settings`."""
+    if unknown := sorted(set(given) - {field.name for field in dataclasses.fields(settings)}):
+        raise InputError(f"--{unknown[0]} is not a setting of {owner}.")

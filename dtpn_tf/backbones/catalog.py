@@ -119,14 +119,11 @@ def find_backbone(name_or_folder: PathLike) -> Backbone:
 
 def read_backbone(folder: Path) -> Backbone:
     manifest = folder / MANIFEST_NAME
-    content = BACKBONE_FORMAT.read(manifest)
-    if content.get("architecture") not in PRETRAINED:
-        raise InputError(f"{manifest}: names an unknown architecture.")
-    try:
+    with BACKBONE_FORMAT.reading(manifest) as content:
+        if content["architecture"] not in PRETRAINED:
+            raise InputError(f"{manifest}: names an unknown architecture.")
         content.update({name: tuple(content[name]) for name in ("mean", "std")})
         return Backbone(weights=folder / WEIGHTS_NAME, **content)
-    except (KeyError, TypeError) as error:
-        raise InputError(f"{manifest}: is damaged ({error!r}).") from error
 
 
 def download(repository: str, file: str = HUB_WEIGHTS_NAME, advice: str = OFFLINE_ADVICE) -> Path:

@@ -1,7 +1,6 @@
 """Running a backbone in the fastest way for the device, while the caller goes on decoding."""
 
 import collections
-import concurrent.futures
 import dataclasses
 import importlib.util
 import itertools
@@ -18,13 +17,14 @@ import tensorflow as tf
 from dtpn_tf.backbones.catalog import Backbone
 from dtpn_tf.backbones.networks import build_networks
 from dtpn_tf.backbones.precision import device_policy, has_gpu, precision
-from dtpn_tf.batch import usable_cores
+from dtpn_tf.batch import thread_pool, usable_cores
+from dtpn_tf.quiet import native_messages_hidden
 from dtpn_tf.storage.cache import cache_folder
 from dtpn_tf.storage.files import write_bytes
 from dtpn_tf.video.sampling import Sampling
 
 # Raise this when a change to the networks makes converted ones stale.
-CONVERSION_VERSION = 1
+CONVERSION_VERSION = 2
 GPU_BATCH_FRAMES = 256
 CPU_BATCH_FRAMES = 16
 
@@ -47,7 +47,7 @@ class Runner:
         """Yields each tag with its input's output, in order, reading only a little ahead."""
         items = iter(items)
         waiting: collections.deque = collections.deque()
-        with concurrent.futures.ThreadPoolExecutor(self._workers) as pool:
+        with thread_pool(self._workers) as pool:
             while True:
                 batch = list(itertools.islice(items, self.batch_size))
                 if batch:
@@ -79,7 +79,7 @@ class Recipe:
 def backbone_recipe(backbone: Backbone, sampling: Sampling) -> Recipe:
     """The frame network, if there is one, and the snippet network."""
     return Recipe(
-        f"{backbone.digest}-{sampling.frames}",
+        f"{backbone.digest}-{sampling.frames}{'-tiled' * sampling.tiled}",
         lambda: [network for network in build_networks(backbone, sampling) if network],
         (1, sampling.frames),
         # Its time goes into large matrix products, at which TensorFlow is nearly as fast.
@@ -164,8 +164,9 @@ def _convert(network: keras.Model) -> bytes:
 def _interpreter(file: Path) -> Callable[[np.ndarray], np.ndarray]:
     from ai_edge_litert.interpreter import Interpreter
 
-    interpreter = Interpreter(model_path=str(file), num_threads=1)
-    interpreter.allocate_tensors()
+    with native_messages_hidden():
+        interpreter = Interpreter(model_path=str(file), num_threads=1)
+        interpreter.allocate_tensors()
     source = interpreter.get_input_details()[0]["index"]
     result = interpreter.get_output_details()[0]["index"]
 

@@ -1,16 +1,20 @@
 """How likely each name is for a window, against other things that people do."""
 
+import functools
 import importlib.resources
 from collections.abc import Sequence
 
+import keras
 import numpy as np
-import tensorflow as tf
 from tokenizers import Tokenizer
 
 from dtpn_tf.backbones import xclip
 from dtpn_tf.backbones.catalog import PRETRAINED, TOKENIZER_NAME, XCLIP_ADVICE, Backbone, download
 from dtpn_tf.by_name.names import as_phrase
 from dtpn_tf.errors import InputError
+from dtpn_tf.storage.arrays import read_arrays, write_arrays
+from dtpn_tf.storage.cache import cache_folder
+from dtpn_tf.storage.names import digest_of
 
 # X-CLIP was trained with its cosines times this as logits.
 LOGIT_SCALE = 100
@@ -18,21 +22,32 @@ LOGIT_SCALE = 100
 SAME_MEANING = 0.885
 # Adapting a text to a window costs time, so only the likeliest rivals get that far.
 RIVALS_A_WINDOW = 24
-TEXTS_AT_ONCE = 1024
+TOKENS_AT_ONCE = 8192
 
 
 class Matcher:
+    """It checks the names at once, and loads the networks when the first window comes."""
+
     def __init__(self, backbone: Backbone, names: Sequence[str]) -> None:
+        self._backbone, self._tokens = backbone, tokenise(backbone, list(map(as_phrase, names)))
+
+    @functools.cached_property
+    def names(self) -> np.ndarray:
+        return embed(self._backbone, self._tokens)
+
+    @functools.cached_property
+    def rivals(self) -> np.ndarray:
         vocabulary = importlib.resources.files(__package__).joinpath("everyday.txt")
-        rivals = [line for line in vocabulary.read_text("utf-8").splitlines() if line[0] != "#"]
-        embedded = embed_texts(backbone, [*map(as_phrase, names), *rivals])
-        self.names, others = np.split(embedded, [len(names)])
+        texts = [line for line in vocabulary.read_text("utf-8").splitlines() if line[0] != "#"]
+        others = embed(self._backbone, tokenise(self._backbone, texts))
         closeness = (unit(others) @ unit(self.names).T).max(axis=1)
         # Those least like the names stay in any case, so that there are always enough.
         kept = max((closeness < SAME_MEANING).sum(), RIVALS_A_WINDOW)
-        self.rivals = others[np.argsort(closeness)[:kept]]
-        network = xclip.matching_network(backbone, len(names) + RIVALS_A_WINDOW)
-        self._cosines = tf.function(network, autograph=False, reduce_retracing=True)
+        return others[np.argsort(closeness)[:kept]]
+
+    @functools.cached_property
+    def _cosines(self) -> keras.Model:
+        return xclip.matching_network(self._backbone, len(self._tokens) + RIVALS_A_WINDOW)
 
     def logits(self, windows: np.ndarray) -> np.ndarray:
         """From a record's rows to (windows, names + rivals). Each window has its own rivals."""
@@ -43,8 +58,8 @@ class Matcher:
         return LOGIT_SCALE * self._cosines([video, prompts, texts]).numpy()
 
 
-def embed_texts(backbone: Backbone, texts: Sequence[str]) -> np.ndarray:
-    """Returns (texts, 512)."""
+def tokenise(backbone: Backbone, texts: Sequence[str]) -> np.ndarray:
+    """Returns int32 (texts, length)."""
     file = backbone.weights.with_name(TOKENIZER_NAME)
     if not file.is_file():
         file = download(PRETRAINED["xclip"], TOKENIZER_NAME, XCLIP_ADVICE)
@@ -58,10 +73,18 @@ def embed_texts(backbone: Backbone, texts: Sequence[str]) -> np.ndarray:
         longest = texts[int(np.argmax([len(own) for own in tokens]))]
         raise InputError(f"--labels: '{longest[:40]}…' is too long. The limit is about 60 words.")
     # Tokens see only earlier ones, so what pads a text changes nothing.
-    padded = np.array([own + [0] * (length - len(own)) for own in tokens], "int32")
-    network = xclip.text_network(backbone, length)
-    batches = np.array_split(padded, -(-padded.size // (8 * TEXTS_AT_ONCE)))
-    return np.concatenate([network(batch).numpy() for batch in batches])
+    return np.array([own + [0] * (length - len(own)) for own in tokens], "int32")
+
+
+def embed(backbone: Backbone, tokens: np.ndarray) -> np.ndarray:
+    """Returns (texts, 512). It takes seconds, and so is cached."""
+    key = digest_of((backbone.digest, tokens.tolist()))
+    cached = cache_folder() / "texts" / f"{key}.safetensors"
+    if not cached.exists():
+        network = xclip.text_network(backbone, tokens.shape[1])
+        batches = np.array_split(tokens, -(-tokens.size // TOKENS_AT_ONCE))
+        write_arrays(cached, {"texts": np.concatenate([network(each) for each in batches])})
+    return read_arrays(cached)["texts"]
 
 
 def unit(vectors: np.ndarray) -> np.ndarray:

@@ -10,7 +10,8 @@ from typing import NamedTuple
 import cv2
 import numpy as np
 
-from dtpn_tf.video.decoding import Video
+from dtpn_tf.progress import Advance, unseen
+from dtpn_tf.video.decoding import Video, check_crop
 from dtpn_tf.video.resizing import Crop, prepare_frame
 
 LOOKS_A_SECOND = 8
@@ -30,12 +31,14 @@ class Pieces(NamedTuple):
     changes: np.ndarray
 
 
-def find_pieces(video: Video, crop: Crop | None) -> Pieces:
+def find_pieces(video: Video, crop: Crop | None, advance: Advance = unseen) -> Pieces:
+    check_crop(video.path, video.size, crop)
     times = (np.arange(math.ceil(video.duration * LOOKS_A_SECOND)) + 0.5) / LOOKS_A_SECOND
     looks = np.empty((len(times), THUMBNAIL_SIZE, THUMBNAIL_SIZE, 3), np.uint8)
     for frame, served in video.frames_at(times):
         small = prepare_frame(crop.cut(frame) if crop else frame, 4 * THUMBNAIL_SIZE)
         looks[served] = cv2.resize(small, looks.shape[1:3], interpolation=cv2.INTER_AREA)
+        advance((served.stop - served.start) / len(times))
     # Decoding has settled the duration.
     changes = _changes(looks[: max(round(video.duration * LOOKS_A_SECOND), 1)])
     cuts = _best_cuts(changes)

@@ -4,6 +4,7 @@ import dataclasses
 import functools
 from pathlib import Path
 
+import keras
 import numpy as np
 
 from dtpn_tf.backbones import xclip
@@ -12,9 +13,10 @@ from dtpn_tf.backbones.runtime import Runner, backbone_recipe, make_runners
 from dtpn_tf.by_name.pieces import Pieces, find_pieces
 from dtpn_tf.features.extraction import Extractor
 from dtpn_tf.features.store import cached_record_path
+from dtpn_tf.progress import Advance, unseen
 from dtpn_tf.storage.arrays import read_arrays, write_arrays
 from dtpn_tf.storage.files import file_stamp
-from dtpn_tf.training.run import digest_of
+from dtpn_tf.storage.names import digest_of
 from dtpn_tf.video.decoding import Video
 from dtpn_tf.video.resizing import Crop
 from dtpn_tf.video.sampling import SteadySampling
@@ -32,16 +34,19 @@ class WindowExtractor(Extractor):
 
     @functools.cached_property
     def runners(self) -> list[Runner]:
-        recipe = backbone_recipe(self.backbone, self.spec.sampling)
-        return make_runners(
-            dataclasses.replace(recipe, build=lambda: [xclip.window_network(self.backbone)])
-        )
+        def build() -> list[keras.Model]:
+            return [xclip.window_network(self.backbone)]
 
-    def pieces(self, video: Path) -> Pieces:
+        recipe = backbone_recipe(self.backbone, self.spec.sampling)
+        return make_runners(dataclasses.replace(recipe, key=f"{recipe.key}-windows", build=build))
+
+    def pieces(self, video: Path, advance: Advance = unseen) -> Pieces:
         record = cached_record_path(self.spec, video)
         cached = record.with_suffix(f".{digest_of(file_stamp(video))}.safetensors")
-        if not cached.exists():
-            write_arrays(cached, find_pieces(Video(video), self.spec.crop)._asdict())
+        if cached.exists():
+            advance(1)
+        else:
+            write_arrays(cached, find_pieces(Video(video), self.spec.crop, advance)._asdict())
         return Pieces(**read_arrays(cached))
 
     def plan(self, video: Video) -> tuple[np.ndarray, int]:

@@ -1,7 +1,6 @@
 """From clips to their windows' pictures, which are cached."""
 
 import dataclasses
-import hashlib
 from collections.abc import Iterable, Mapping, Sequence
 from pathlib import Path
 
@@ -17,6 +16,7 @@ from dtpn_tf.classification.windows import span_in, window_times
 from dtpn_tf.storage.arrays import read_arrays, write_arrays
 from dtpn_tf.storage.cache import cache_folder
 from dtpn_tf.storage.files import file_stamp
+from dtpn_tf.storage.names import digest_of
 from dtpn_tf.video.decoding import Video
 from dtpn_tf.video.resizing import Crop
 
@@ -61,9 +61,8 @@ class Camera:
         video = Video(path)
         spans = [span_in(clip, video.duration) for clip in clips]
         source = CACHE_VERSION, path.resolve(), file_stamp(path), spans
-        tracks = self._tracks(
-            video, clips[0].video, spans, folder / _name(source, self.locator and self.locator.key)
-        )
+        cached = folder / digest_of((source, self.locator and self.locator.key))
+        tracks = self._tracks(video, clips[0].video, spans, cached)
 
         rate, most = self.settings.rate, self.settings.windows
         own = [
@@ -77,7 +76,7 @@ class Camera:
         windows = [Window(time, track_of[track]) for time, track in distinct]
 
         seen = [(time, track.crop_at(time, *video.size)) for time, track in windows]
-        targets = {view: folder / f"{_name(source, seen, view)}.pictures" for view in self.views}
+        targets = {v: folder / f"{digest_of((source, seen, v))}.pictures" for v in self.views}
         if missing := {v: file for v, file in targets.items() if not index_path(file).exists()}:
             write_pictures(video, windows, missing)
         members = [np.array([numbers[key] for key in keys]) for keys in own]
@@ -95,7 +94,3 @@ class Camera:
             write_arrays(cached, {str(i): np.column_stack([t.times, t.boxes]) for i, t in tracks})
         rows = read_arrays(cached)
         return [Track(rows[str(i)][:, 0], rows[str(i)][:, 1:]) for i in range(len(spans))]
-
-
-def _name(*parts: object) -> str:
-    return hashlib.sha256(ascii(parts).encode()).hexdigest()[:24]

@@ -17,11 +17,10 @@ from dtpn_tf.classification.footage import Camera, Footage
 from dtpn_tf.classification.locator import Locator
 from dtpn_tf.classification.settings import ClassifierSettings
 from dtpn_tf.classification.sources import Frozen, Source, Stream
-from dtpn_tf.errors import InputError
 from dtpn_tf.storage.arrays import read_arrays, write_arrays
 from dtpn_tf.storage.files import PathLike
 from dtpn_tf.storage.manifest import Format
-from dtpn_tf.storage.remote import fetched
+from dtpn_tf.training.run import finished_folder
 
 CLASSIFIER_FORMAT = Format("dtpn-tf classifier", 1)
 MANIFEST_NAME = "classifier.json"
@@ -124,18 +123,10 @@ class ClassifierModel:
 
     @classmethod
     def load(cls, path: PathLike) -> "ClassifierModel":
-        folder = fetched(path)
-        if not (folder / MANIFEST_NAME).is_file():
-            raise InputError(
-                f"{folder}: is not a finished classifier, as it has no {MANIFEST_NAME}. "
-                "If training was stopped, the same command goes on with it."
-            )
-        content = CLASSIFIER_FORMAT.read(folder / MANIFEST_NAME)
-        try:
+        folder = finished_folder(path, MANIFEST_NAME, "classifier")
+        with CLASSIFIER_FORMAT.reading(folder / MANIFEST_NAME) as content:
             settings, classes = ClassifierSettings.of(content["settings"]), content["classes"]
             needs_boxes = content["needs_boxes"]
-        except (KeyError, TypeError) as error:
-            raise InputError(f"{folder / MANIFEST_NAME}: is damaged ({error!r}).") from error
         sources: list[Source] = [
             Stream(name, read_backbone(source_folder(folder, name)), settings, len(classes))
             for name in settings.streams

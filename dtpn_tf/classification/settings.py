@@ -3,7 +3,7 @@
 import dataclasses
 from typing import Any
 
-from dtpn_tf.errors import InputError, check_choices, check_positive
+from dtpn_tf.errors import InputError, check_choices, check_positive, check_settings
 
 # The fine-tuned networks that each method needs.
 STREAMS = {
@@ -62,8 +62,7 @@ class ClassifierSettings:
 
     @classmethod
     def of(cls, given: dict[str, Any]) -> "ClassifierSettings":
-        if unknown := sorted(set(given) - {field.name for field in dataclasses.fields(cls)}):
-            raise InputError(f"--{unknown[0]} is not a setting of a classifier.")
+        check_settings(given, cls, "a classifier")
         return cls(**given)
 
     @property

@@ -26,7 +26,7 @@ def define(flags: options.Flags) -> None:
 def run(flags: options.Flags, paths: list[str]) -> int:
     labels.check_output(flags)
     arguments = labels.job_arguments(flags)
-    from dtpn_tf.jobs.classification import Classifier
+    from dtpn_tf import Classifier
 
     model, output = arguments.pop("model"), arguments.pop("output", None)
     result = Classifier.load(model).evaluate(**arguments)

@@ -26,7 +26,7 @@ def run(flags: options.Flags, paths: list[str]) -> int:
         raise InputError(f"{flags.output}: must end in .csv.")
     labels.check_output(flags)
     check_writable(flags.output)
-    from dtpn_tf.jobs.classification import Classifier
+    from dtpn_tf import Classifier
 
     found = Classifier.load(flags.model).predict_videos(paths, flags.boxes)
     found.write(flags.output)

@@ -51,7 +51,7 @@ def define(flags: options.Flags) -> None:
 
 def run(flags: options.Flags, paths: list[str]) -> int:
     arguments = labels.job_arguments(flags)
-    from dtpn_tf.jobs.classifier_training import train_classifier
+    from dtpn_tf import train_classifier
 
     train_classifier(**arguments)
     print(f"The classifier is in {flags.model}")

@@ -7,6 +7,7 @@ from pathlib import Path
 
 from dtpn_tf.cli import options
 from dtpn_tf.cli.evaluate import summary
+from dtpn_tf.quiet import import_quietly
 
 REQUIRED = ("output",)
 
@@ -16,9 +17,7 @@ def define(flags: options.Flags) -> None:
 
 
 def run(flags: options.Flags, paths: list[str]) -> int:
-    from dtpn_tf.jobs.demo import demo
-
-    scores = demo(flags.output)
+    scores = import_quietly("dtpn_tf.jobs.demo").demo(flags.output)
     print(
         f"On drawn videos that the model did not learn from:\n{summary(scores, scores.to_json())}"
     )

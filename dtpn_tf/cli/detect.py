@@ -53,7 +53,7 @@ def run(flags: options.Flags, paths: list[str]) -> int:
         durations = {video_id: video.duration for video_id, video in listed.videos.items()}
 
     if flags.classifier:
-        from dtpn_tf.jobs.classification import Classifier
+        from dtpn_tf import Classifier
 
         classifier = Classifier.load(flags.classifier)
         results = classifier.rename(_detect(flags, videos, durations), flags.boxes)
@@ -97,17 +97,18 @@ def _detect(
 ) -> "Results":
     spread: dict[str, Any] = {name: flags[name].value for name in ("shard", "runner", "output")}
     spread["beam_options"] = flags.beam_options or ()
-    if flags.labels:
+    if videos:
         from dtpn_tf.jobs.inputs import find_videos
 
-        # A mistyped path should not wait for a download.
+        # A mistyped path should not wait for TensorFlow, or for a download.
         find_videos(videos, durations)
-        from dtpn_tf.jobs.by_name import NameDetector
+    if flags.labels:
+        from dtpn_tf import NameDetector
 
         chosen = {name: flags[name].value for name in ("threshold", "backbone", "crop")}
         return NameDetector(flags.labels, **chosen).detect_videos(videos, durations, **spread)
+    from dtpn_tf import Detector
     from dtpn_tf.features.rows import Timing
-    from dtpn_tf.jobs.detection import Detector
 
     timing = Timing.of_stride(flags.feature_stride, flags.feature_window, flags.feature_fps)
     detector = Detector.load(flags.model, flags.threshold)

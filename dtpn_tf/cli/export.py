@@ -15,9 +15,8 @@ def define(flags: options.Flags) -> None:
 
 
 def run(flags: options.Flags, paths: list[str]) -> int:
+    from dtpn_tf import Classifier, Detector
     from dtpn_tf.classification.model import MANIFEST_NAME
-    from dtpn_tf.jobs.classification import Classifier
-    from dtpn_tf.jobs.detection import Detector
 
     kind = Classifier if (listed(flags.model) / MANIFEST_NAME).exists() else Detector
     print(f"The SavedModel is in {as_urls(str(kind.load(flags.model).export(flags.output)))}")

@@ -18,8 +18,9 @@ def define(flags: options.Flags) -> None:
 
 
 def run(flags: options.Flags, paths: list[str]) -> int:
-    from dtpn_tf.jobs.extraction import extract
+    arguments = labels.job_arguments(flags)
+    from dtpn_tf import extract
 
-    failures = extract(**labels.job_arguments(flags))
+    failures = extract(**arguments)
     print(f"Features are in {flags.features}")
     return 1 if failures else 0

@@ -6,6 +6,7 @@ imports its job inside `run`, so that help and mistyped flags never wait for Ten
 
 import atexit
 import difflib
+import gc
 import importlib
 import io
 import logging
@@ -35,21 +36,38 @@ COMMANDS = {
     "classify evaluate": "score a classifier on labelled clips",
 }
 HELP_FLAGS = {"-h", "--help"}
+STOPPED = 130
 
 
 def program() -> None:
-    status = main()
-    if "tensorflow_io" in sys.modules:
-        # After S3 was used, its library aborts the process as it unloads.
-        atexit._run_exitfuncs()
+    # Imports and label files make millions of objects that stay. Python would look through them
+    # for cycles again and again, and once more as it exits.
+    gc.set_threshold(200_000, 20)
+    try:
+        status = main()
         sys.stdout.flush()
+    except BrokenPipeError:
+        # The reader, such as `head`, has seen enough.
+        os._exit(1)
+    if status == STOPPED or "tensorflow_io" in sys.modules:
+        # Threads that are still reading batches abort the process as it unloads, and so does
+        # tensorflow-io after S3 was used.
+        atexit._run_exitfuncs()
         os._exit(status)
+    gc.freeze()
     sys.exit(status)
 
 
 def main(arguments: Sequence[str] | None = None) -> int:
     """Returns 0 when done, and 1 after bad input or when some videos failed."""
     name, *rest = (sys.argv[1:] if arguments is None else arguments) or ["--help"]
+    if name == "help":
+        return main([*rest, "--help"])
+    if name == "--version":
+        from importlib.metadata import version
+
+        print(f"dtpn-tf {version('dtpn-tf')}")
+        return 0
     if name == "classify":
         action, *rest = rest or ["--help"]
         name = action if action in HELP_FLAGS else f"classify {action}"
@@ -68,7 +86,7 @@ def main(arguments: Sequence[str] | None = None) -> int:
         return 1
     except KeyboardInterrupt:
         print("\ndtpn: stopped.", file=sys.stderr)
-        return 130
+        return STOPPED
 
 
 def _run(command: ModuleType, name: str, arguments: list[str]) -> int:
@@ -111,7 +129,6 @@ class _AsTheUserNamedThem(logging.Formatter):
 def _set_up_messages() -> None:
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="backslashreplace")
-    os.environ.setdefault("TF_CPP_MIN_LOG_LEVEL", "3")
     from dtpn_tf.progress import ProgressAwareHandler
 
     log = logging.getLogger("dtpn_tf")

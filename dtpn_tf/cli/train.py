@@ -43,8 +43,9 @@ def define(flags: options.Flags) -> None:
 
 
 def run(flags: options.Flags, paths: list[str]) -> int:
-    from dtpn_tf.jobs.training import train
+    arguments = labels.job_arguments(flags)
+    from dtpn_tf import train
 
-    train(**labels.job_arguments(flags))
+    train(**arguments)
     print(f"The model is in {flags.model}")
     return 0

@@ -13,7 +13,7 @@ from dtpn_tf.features.rows import Timing
 from dtpn_tf.features.spec import FeatureSpec
 from dtpn_tf.storage.files import PathLike
 from dtpn_tf.storage.manifest import Format
-from dtpn_tf.storage.remote import fetched
+from dtpn_tf.training.run import finished_folder
 from dtpn_tf.training.state import load_weights, save_weights
 
 MODEL_FORMAT = Format("dtpn-tf model", 1)
@@ -59,15 +59,8 @@ class Model:
 
     @classmethod
     def load(cls, folder: PathLike) -> "Model":
-        folder = fetched(folder)
-        manifest = folder / MANIFEST_NAME
-        if not manifest.is_file():
-            raise InputError(
-                f"{folder}: is not a finished model, as it has no {MANIFEST_NAME}. "
-                "If training was stopped, the same command goes on with it."
-            )
-        content = MODEL_FORMAT.read(manifest)
-        try:
+        folder = finished_folder(folder, MANIFEST_NAME, "detector")
+        with MODEL_FORMAT.reading(folder / MANIFEST_NAME) as content:
             spec = content["features"] and FeatureSpec.from_json(content["features"])
             model = cls(
                 content["preset"],
@@ -80,8 +73,6 @@ class Model:
                 {label: float(content["thresholds"][label]) for label in content["classes"]},
                 list(content.get("threshold_videos", ())),
             )
-        except (KeyError, TypeError, ValueError) as error:
-            raise InputError(f"{manifest}: is damaged ({error!r}).") from error
         if model.backbone and model.backbone.digest != spec.weights_digest:
             raise InputError(f"{model.backbone.weights}: is not what the model was trained with.")
         load_weights(Path(folder, WEIGHTS_NAME), model.detector.network)

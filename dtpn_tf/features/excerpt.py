@@ -5,9 +5,8 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from dtpn_tf.features.records import FeatureRecord
+from dtpn_tf.features.pyramid import stored_pyramid
 from dtpn_tf.features.rows import Features, Timing, blocks_by_reading, step_of
-from dtpn_tf.video.sampling import PyramidSampling
 
 
 class Excerpt:
@@ -15,9 +14,9 @@ class Excerpt:
 
     def __init__(self, whole: Features, start: float, end: float) -> None:
         rows, step = slice(0, whole.steps), step_of(whole)
-        if isinstance(whole, FeatureRecord) and isinstance(whole.spec.sampling, PyramidSampling):
-            finest = whole.spec.sampling.scales[-1]
-            rows, step = whole.spec.sampling.rows_of(finest), whole.duration / finest
+        if pyramid := stored_pyramid(whole):
+            finest = pyramid.scales[-1]
+            rows, step = pyramid.rows_of(finest), whole.duration / finest
         offset = whole.timing.offset
         # A row made from a wider window than its step reaches `offset` further on either side.
         first = max(math.ceil(start / step - 1e-6), 0)

@@ -3,7 +3,7 @@
 import collections
 import functools
 import logging
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Iterable, Iterator
 from pathlib import Path
 from typing import BinaryIO
 
@@ -14,8 +14,9 @@ from dtpn_tf.backbones.runtime import Runner, backbone_recipe, make_runners
 from dtpn_tf.errors import InputError
 from dtpn_tf.features.records import STORED_TYPE, FeatureRecord, write_record
 from dtpn_tf.features.spec import FeatureSpec
+from dtpn_tf.progress import Advance, unseen
 from dtpn_tf.storage.files import file_stamp, scratch_file
-from dtpn_tf.video.decoding import Video, check_video
+from dtpn_tf.video.decoding import Video, check_crop
 from dtpn_tf.video.resizing import Crop, prepare_frame
 from dtpn_tf.video.sampling import Sampling
 
@@ -42,15 +43,18 @@ class Extractor:
             return None
         return record if (record.spec, record.source) == (self.spec, source) else None
 
+    def current(self, video: Path, record_path: Path, advance: Advance = unseen) -> FeatureRecord:
+        """The record, after extracting it if that is needed."""
+        if record := self.finished(video, record_path):
+            advance(1)
+        return record or self.extract(video, record_path, advance)
+
     def extract(
-        self,
-        video_path: Path,
-        record_path: Path,
-        advance: Callable[[float], object] = lambda share: None,
+        self, video_path: Path, record_path: Path, advance: Advance = unseen
     ) -> FeatureRecord:
-        """Writes a video's record. `advance` is told each share of the video that is done."""
-        check_video(video_path, self.spec.crop)
+        """Writes a video's record."""
         video, source = Video(video_path), file_stamp(video_path)
+        check_crop(video_path, video.size, self.spec.crop)
         promised, _ = self.plan(video)
         # Rows finish out of order, and the header that leads them is known last.
         with scratch_file(record_path) as rows:
@@ -58,7 +62,7 @@ class Extractor:
             times, steps = self.plan(video)
             if not np.array_equal(times, promised[: len(times)]):
                 # The video decoded to another length than its packets promised.
-                self._write_rows(video, times, rows, lambda share: None)
+                self._write_rows(video, times, rows, unseen)
             if video.shortfall:
                 log.warning("%s", video.shortfall)
             shape = steps, channels
@@ -77,9 +81,7 @@ class Extractor:
             shown = self.spec.crop.cut(frame) if self.spec.crop else frame
             yield order[served], prepare_frame(shown, self.backbone.frame_size)
 
-    def _write_rows(
-        self, video: Video, times: np.ndarray, rows: BinaryIO, advance: Callable[[float], object]
-    ) -> int:
+    def _write_rows(self, video: Video, times: np.ndarray, rows: BinaryIO, advance: Advance) -> int:
         *frame_runners, snippet_runner = self.runners
         codes = self.sample(video, times)
         for runner in frame_runners:

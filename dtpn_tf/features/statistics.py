@@ -1,16 +1,17 @@
 """The mean and spread of each channel, by which a detector standardises its input."""
 
-from collections.abc import Iterable
+from collections.abc import Collection
 
 import numpy as np
 
 from dtpn_tf.features.rows import Features
+from dtpn_tf.progress import counted
 
 
-def channel_statistics(features: Iterable[Features]) -> tuple[np.ndarray, np.ndarray]:
+def channel_statistics(features: Collection[Features]) -> tuple[np.ndarray, np.ndarray]:
     """Returns the (channels,) mean and standard deviation, from one pass over all rows."""
     count, total, squares = 0, np.zeros(1), np.zeros(1)
-    for video in features:
+    for video in counted(features, "Reading features"):
         for block in video.blocks():
             rows = block.astype(np.float64)
             count += len(rows)

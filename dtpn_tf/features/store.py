@@ -1,7 +1,5 @@
 """Features of many videos: a folder of them, or the cache."""
 
-import hashlib
-import json
 import logging
 from collections.abc import Iterable, Mapping
 from pathlib import Path
@@ -16,6 +14,7 @@ from dtpn_tf.features.spec import FeatureSpec
 from dtpn_tf.progress import progress_bar
 from dtpn_tf.storage.cache import cache_folder
 from dtpn_tf.storage.files import PathLike, path_under
+from dtpn_tf.storage.names import digest_of
 from dtpn_tf.storage.remote import fetch_changed
 from dtpn_tf.video.discovery import (
     FEATURE_SUFFIXES,
@@ -81,8 +80,7 @@ def record_path(folder: PathLike, video_id: str) -> Path:
 
 
 def cached_record_path(spec: FeatureSpec, video_path: Path) -> Path:
-    key = json.dumps([spec.to_json(), str(video_path.resolve())])
-    name = f"{video_path.stem[:40]}-{hashlib.sha256(key.encode()).hexdigest()[:16]}"
+    name = f"{video_path.stem[:40]}-{digest_of((spec, video_path.resolve()))}"
     return cache_folder() / "features" / f"{name}{RECORD_SUFFIX}"
 
 

@@ -15,11 +15,13 @@ from dtpn_tf.by_name.windows import WindowExtractor
 from dtpn_tf.errors import InputError
 from dtpn_tf.features.store import cached_record_path
 from dtpn_tf.jobs.finding import Finder, FoundInVideo
-from dtpn_tf.jobs.spreading import portable
+from dtpn_tf.jobs.spreading import portable_backbone
+from dtpn_tf.progress import Advance
 from dtpn_tf.storage.files import PathLike
 from dtpn_tf.video.resizing import as_crop
 
 THRESHOLD = 0.7
+PIECES_SHARE = 0.2
 
 
 class NameDetector(Finder):
@@ -44,7 +46,7 @@ class NameDetector(Finder):
         if found.architecture != "xclip":
             raise InputError(f"--labels needs X-CLIP, and {backbone} is {found.architecture}.")
         self._windows, self._matcher = WindowExtractor(found, region), Matcher(found, names)
-        where = None if backbone in (None, "xclip") else portable(str(backbone))
+        where = portable_backbone(backbone or "xclip")
         self._origin: dict[str, Any] = {"threshold": threshold, "backbone": where, "crop": crop}
 
     def _again(self) -> Callable[[], Finder]:
@@ -54,12 +56,11 @@ class NameDetector(Finder):
     def _extractor(self) -> WindowExtractor:
         return self._windows
 
-    def _detect(self, video: Path, advance: Callable[[float], object]) -> FoundInVideo:
+    def _detect(self, video: Path, advance: Advance) -> FoundInVideo:
+        # Looking for the pieces takes a pass of its own over the video.
+        pieces = self._windows.pieces(video, lambda share: advance(PIECES_SHARE * share))
         cached = cached_record_path(self._windows.spec, video)
-        if record := self._windows.finished(video, cached):
-            advance(1)
-        else:
-            record = self._windows.extract(video, cached, advance)
+        record = self._windows.current(video, cached, lambda s: advance((1 - PIECES_SHARE) * s))
         logits = np.concatenate([self._matcher.logits(rows) for rows in record.blocks()])
-        events = find_events(logits, self._windows.pieces(video), self.classes, self.threshold)
+        events = find_events(logits, pieces, self.classes, self.threshold)
         return FoundInVideo(events, record.duration)

@@ -4,92 +4,37 @@ import dataclasses
 import logging
 from collections.abc import Mapping, Sequence
 from pathlib import Path
-from typing import NamedTuple
 
 import numpy as np
 
-from dtpn_tf.annotations.formats.grids import as_text_cell
 from dtpn_tf.annotations.labels import Annotations
 from dtpn_tf.annotations.results import Found
 from dtpn_tf.batch import skipping_failures
-from dtpn_tf.classification.clips import Clip, by_file, read_clips, segment_clips
+from dtpn_tf.classification.clips import Clip, by_file
 from dtpn_tf.classification.footage import Camera
 from dtpn_tf.classification.model import ClassifierModel, Verdict
 from dtpn_tf.classification.tables import read_boxes, read_groups
 from dtpn_tf.errors import InputError, some_of
 from dtpn_tf.evaluation.accuracy import Accuracy
 from dtpn_tf.jobs.classifier_export import export_classifier
+from dtpn_tf.jobs.clip_results import ClipEvaluation, Prediction, Predictions, tsne_step
+from dtpn_tf.jobs.clips import labelled_clips
 from dtpn_tf.jobs.inputs import find_videos, skip_unreadable
 from dtpn_tf.jobs.labels import as_annotations
 from dtpn_tf.jobs.results import Results
-from dtpn_tf.progress import progress_bar
+from dtpn_tf.progress import counted, progress_bar
 from dtpn_tf.segments.events import Detection, spans_of
 from dtpn_tf.segments.spans import iou
 from dtpn_tf.storage.files import (
     PathLike,
     scratch_folder,
-    write_bytes,
-    write_csv,
-    write_json,
 )
 from dtpn_tf.storage.remote import local_path
 
 # Detections of different classes that overlap this much are one event, once they share a name.
 SAME_EVENT_IOU = 0.7
-MOST_TSNE_CLIPS = 3000
 
 log = logging.getLogger(__name__)
-
-
-class Prediction(NamedTuple):
-    label: str
-    score: float
-
-
-class Predictions(NamedTuple):
-    """By video id: its class, or the reason why it has none."""
-
-    labels: dict[str, Prediction]
-    failures: dict[str, str]
-
-    def write(self, path: PathLike) -> None:
-        rows = [
-            (as_text_cell(name), as_text_cell(label), round(score, 4))
-            for name, (label, score) in self.labels.items()
-        ]
-        write_csv(path, [("video", "label", "score"), *rows])
-
-
-class ClipEvaluation(NamedTuple):
-    """`descriptors` has a row for every clip or, of very many, every n-th."""
-
-    scores: Accuracy
-    clips: list[Clip]
-    descriptors: np.ndarray
-    failures: dict[str, str]
-
-    def write(self, output: PathLike) -> list[Path]:
-        """Writes the scores, each clip's class and the plots: in a folder, or beside a .json."""
-        from dtpn_tf.report.plots import confusion_png, tsne_png
-
-        names = ["scores.json", "clips.csv", "confusion.png", "tsne.png"]
-        paths = [Path(output, name) for name in names]
-        if Path(output).suffix.lower() == ".json":
-            beside = (Path(output).with_name(f"{Path(output).stem}_{name}") for name in names[1:])
-            paths = [Path(output), *beside]
-        write_json(paths[0], self.scores.to_json())
-        rows = zip(map(str, self.clips), self.scores.true, self.scores.predicted, strict=True)
-        write_csv(
-            paths[1], [("clip", "label", "predicted"), *(list(map(as_text_cell, r)) for r in rows)]
-        )
-        write_bytes(paths[2], confusion_png(self.scores.classes, self.scores.confusion_matrix()))
-        if len(self.descriptors) < 2:
-            return paths[:3]
-        write_bytes(paths[3], tsne_png(self._plotted_labels(), self.descriptors))
-        return paths
-
-    def _plotted_labels(self) -> Sequence[str]:
-        return self.scores.true[:: _tsne_step(len(self.clips))]
 
 
 class Classifier:
@@ -167,27 +112,23 @@ class Classifier:
         footage = self._camera(by_file(wanted), boxes).film_all(wanted, failures)
         if not footage:
             raise InputError("None of the clips can be used.")
-        step = _tsne_step(sum(len(video.clips) for video in footage))
+        step = tsne_step(sum(len(video.clips) for video in footage))
         judged: list[Clip] = []
         predicted, descriptors = [], []
-        with progress_bar(len(footage), "Classifying") as bar:
-            for video in footage:
-                for number, verdict in self.model.verdicts(video):
-                    if len(judged) % step == 0:
-                        descriptors.append(verdict.descriptor)
-                    judged.append(video.clips[number])
-                    predicted.append(self._best(verdict).label)
-                bar.update()
+        for video in counted(footage, "Classifying"):
+            for number, verdict in self.model.verdicts(video):
+                if len(judged) % step == 0:
+                    descriptors.append(verdict.descriptor)
+                judged.append(video.clips[number])
+                predicted.append(self._best(verdict).label)
         values = {k: [own.get(clip.video, "") for clip in judged] for k, own in columns.items()}
         scores = Accuracy([clip.label for clip in judged], predicted, values)
         return ClipEvaluation(scores, judged, np.stack(descriptors), failures)
 
     def sample(self, video: PathLike, boxes: PathLike | None = None) -> dict[str, np.ndarray]:
         """Returns the inputs of the export's signature, for one clip."""
-        clip, subtract = (
-            Clip(Path(video).stem, local_path(video)),
-            self.model.settings.subtract_mean_flow,
-        )
+        clip = Clip(Path(video).stem, local_path(video))
+        subtract = self.model.settings.subtract_mean_flow
         with scratch_folder() as scratch:
             pictures = self._camera([clip.video], boxes).film([clip], scratch).pictures
             return {
@@ -226,26 +167,6 @@ class Classifier:
         return Prediction(self.classes[int(verdict.scores.argmax())], float(verdict.scores.max()))
 
 
-def labelled_clips(
-    clips: PathLike | None,
-    annotations: PathLike | Annotations | None,
-    videos: PathLike | None,
-    subset: str | None,
-    usual_subset: str,
-) -> list[Clip]:
-    if clips is not None and annotations is None:
-        return read_clips(clips, subset or usual_subset, videos)
-    if clips is not None or annotations is None or videos is None:
-        raise InputError("Give either --clips, or --annotations and --videos.")
-    labels = as_annotations(annotations, videos)
-    if subset or labels.subsets:
-        labels = labels.subset(subset or usual_subset)
-    labels = labels.only([name for name, video in labels.videos.items() if video.segments])
-    if not labels.videos:
-        raise InputError(f"{labels.source}: these videos have no labelled segment.")
-    return segment_clips(labels, find_videos(videos, labels.videos))
-
-
 def _renamed(rows: Sequence[Detection], names: Sequence[Prediction]) -> list[Detection]:
     spans = spans_of(rows)
     kept: list[int] = []
@@ -255,7 +176,3 @@ def _renamed(rows: Sequence[Detection], names: Sequence[Prediction]) -> list[Det
         if not (merged & (iou(spans[kept], spans[number]) >= SAME_EVENT_IOU)).any():
             kept.append(number)
     return [rows[number]._replace(label=names[number].label) for number in kept]
-
-
-def _tsne_step(clips: int) -> int:
-    return -(-clips // MOST_TSNE_CLIPS)

@@ -23,11 +23,13 @@ from dtpn_tf.classification.sources import Frozen, Source, Stream
 from dtpn_tf.classification.tables import read_boxes
 from dtpn_tf.classification.tuning import tune
 from dtpn_tf.errors import InputError, some_of
-from dtpn_tf.jobs.classification import Classifier, labelled_clips
+from dtpn_tf.jobs.classification import Classifier
+from dtpn_tf.jobs.clips import labelled_clips
 from dtpn_tf.jobs.inputs import refuse_unreadable
-from dtpn_tf.progress import progress_bar
+from dtpn_tf.progress import counted
 from dtpn_tf.storage.files import PathLike, check_writable, file_stamp, scratch_file
-from dtpn_tf.training.run import RUN_NAME, check_folder, claim_folder, digest_of, run_folder
+from dtpn_tf.storage.names import digest_of
+from dtpn_tf.training.run import RUN_NAME, check_folder, claim_folder, run_folder
 from dtpn_tf.video.decoding import usual_frame_rate
 
 PROBE_BACKBONE, STREAM_BACKBONE = "dinov2", "mobilenet"
@@ -175,12 +177,10 @@ def _fit_linear(
 ) -> dict[str, np.ndarray]:
     labels = []
     with scratch_file(folder / LINEAR_NAME) as file:
-        with progress_bar(len(footage), "Describing clips") as bar:
-            for video in footage:
-                for clip, means in model.mean_evidence(video):
-                    file.write(np.asarray(fusion.descriptor(means, model.settings)).tobytes())
-                    labels.append(model.classes.index(video.clips[clip].label))
-                bar.update()
+        for video in counted(footage, "Describing clips"):
+            for clip, means in model.mean_evidence(video):
+                file.write(np.asarray(fusion.descriptor(means, model.settings)).tobytes())
+                labels.append(model.classes.index(video.clips[clip].label))
         file.flush()
         descriptors = np.memmap(file, "float32", "r").reshape(len(labels), -1)
         return fit_linear(descriptors, np.array(labels), model.settings.method == "probe")

@@ -16,7 +16,7 @@ from dtpn_tf.jobs.export import export_model
 from dtpn_tf.jobs.finding import Finder, FoundInVideo
 from dtpn_tf.jobs.results import Results
 from dtpn_tf.jobs.spreading import portable
-from dtpn_tf.progress import progress_bar
+from dtpn_tf.progress import Advance, progress_bar
 from dtpn_tf.segments.events import Detection
 from dtpn_tf.storage.files import PathLike, scratch_folder
 from dtpn_tf.storage.remote import local_path
@@ -99,7 +99,7 @@ class Detector(Finder):
     def _again(self) -> Callable[[], Finder]:
         return functools.partial(Detector.load, *self._origin)
 
-    def _detect(self, video: Path, advance: Callable[[float], object]) -> FoundInVideo:
+    def _detect(self, video: Path, advance: Advance) -> FoundInVideo:
         cached = cached_record_path(self._extractor.spec, video)
         if record := self._extractor.finished(video, cached):
             advance(1)

@@ -7,7 +7,7 @@ from typing import Any
 
 from dtpn_tf.annotations.labels import Annotations
 from dtpn_tf.annotations.split import training_part
-from dtpn_tf.backbones.catalog import PRETRAINED, Backbone, find_backbone
+from dtpn_tf.backbones.catalog import Backbone, find_backbone
 from dtpn_tf.detection.dense.choices import choose_rate
 from dtpn_tf.detection.paper.settings import PaperSettings
 from dtpn_tf.detection.presets import DEFAULT_BACKBONES, Settings, make_settings
@@ -15,7 +15,7 @@ from dtpn_tf.features.extraction import Extractor
 from dtpn_tf.features.store import extract_missing, record_path
 from dtpn_tf.jobs.inputs import find_videos, skip_unreadable
 from dtpn_tf.jobs.labels import as_annotations
-from dtpn_tf.jobs.spreading import Spread, Work, portable
+from dtpn_tf.jobs.spreading import Spread, Work, portable, portable_backbone
 from dtpn_tf.storage.files import PathLike, check_writable
 from dtpn_tf.storage.remote import fetch_changed, local_path
 from dtpn_tf.video.decoding import usual_frame_rate
@@ -56,7 +56,7 @@ def extract(
     # From all the videos, so that every shard chooses the same.
     sampling = choose_sampling(chosen, found, training, everything)
     if runner:
-        name = name if name in PRETRAINED else portable(name)
+        name = portable_backbone(name)
         start = functools.partial(_start_worker, name, sampling, region, portable(features))
         _, failures = spread.on_beam(start, files, failure_list)
     else:
@@ -71,8 +71,7 @@ def _start_worker(backbone: str, sampling: Sampling, crop: Crop | None, features
     def work(video_id: str, video: Path) -> None:
         record = record_path(features, video_id)
         fetch_changed([record])
-        if not extractor.finished(video, record):
-            extractor.extract(video, record)
+        extractor.current(video, record)
 
     return work
 

@@ -2,19 +2,18 @@
 
 import abc
 import functools
-import math
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
 from dtpn_tf.annotations.ids import alike_ids
 from dtpn_tf.batch import skipping_failures
-from dtpn_tf.errors import InputError
+from dtpn_tf.errors import InputError, check_threshold
 from dtpn_tf.features.extraction import Extractor
 from dtpn_tf.jobs.inputs import find_videos, skip_unreadable
 from dtpn_tf.jobs.results import Results
 from dtpn_tf.jobs.spreading import Spread, Work
-from dtpn_tf.progress import progress_bar
+from dtpn_tf.progress import Advance, progress_bar, unseen
 from dtpn_tf.segments.events import Detection
 from dtpn_tf.storage.files import PathLike
 from dtpn_tf.storage.remote import local_path
@@ -28,8 +27,8 @@ class FoundInVideo(NamedTuple):
 
 class Finder(abc.ABC):
     def __init__(self, thresholds: Mapping[str, float], threshold_videos: Sequence[str]) -> None:
-        if not all(map(math.isfinite, thresholds.values())):
-            raise InputError("--threshold must be a number.")
+        for threshold in thresholds.values():
+            check_threshold(threshold)
         self._thresholds, self._threshold_videos = thresholds, threshold_videos
 
     @property
@@ -40,7 +39,7 @@ class Finder(abc.ABC):
         """Returns one video's detections, best first."""
         video = local_path(video)
         check_video(video, self._extractor.spec.crop)
-        return self._detect(video, lambda share: None).detections
+        return self._detect(video, unseen).detections
 
     def detect_videos(
         self,
@@ -85,7 +84,7 @@ class Finder(abc.ABC):
     def _extractor(self) -> Extractor: ...
 
     @abc.abstractmethod
-    def _detect(self, video: Path, advance: Callable[[float], object]) -> FoundInVideo: ...
+    def _detect(self, video: Path, advance: Advance) -> FoundInVideo: ...
 
     def _results(
         self, found: Mapping[str, FoundInVideo], failures: dict[str, str], files: dict[str, Path]
@@ -102,4 +101,4 @@ class Finder(abc.ABC):
 
 def _start_worker(make: Callable[[], Finder]) -> Work:
     finder = make()
-    return lambda video_id, video: finder._detect(video, lambda share: None)
+    return lambda video_id, video: finder._detect(video, unseen)

@@ -6,6 +6,7 @@ from pathlib import Path
 
 from dtpn_tf.batch import skipping_failures
 from dtpn_tf.errors import InputError
+from dtpn_tf.progress import progress_bar
 from dtpn_tf.storage.files import PathLike
 from dtpn_tf.storage.remote import url_of
 from dtpn_tf.video.decoding import check_video
@@ -25,7 +26,7 @@ def find_videos(
 def refuse_unreadable(videos: Mapping[str, Path], crop: Crop | None) -> None:
     """Names all the bad files in one message."""
     failures: dict[str, str] = {}
-    skipping_failures(videos, lambda path: _check(path, crop), failures, quiet=True)
+    _readable(videos, crop, failures, quiet=True)
     if failures:
         raise InputError("\n".join(failures.values()))
 
@@ -36,13 +37,19 @@ def skip_unreadable(
     """For a batch that goes on without the bad files, but says so before it starts."""
     if len(videos) == 1:
         refuse_unreadable(videos, crop)
-    readable = skipping_failures(videos, lambda path: _check(path, crop), failures)
+    readable = _readable(videos, crop, failures, quiet=False)
     if not readable:
         raise InputError("None of the videos can be used.")
     return {video_id: videos[video_id] for video_id in readable}
 
 
-def _check(path: Path, crop: Crop | None) -> None:
-    # A remote video would have to be downloaded twice. Its faults show when its turn comes.
-    if not url_of(path):
-        check_video(path, crop)
+def _readable(
+    videos: Mapping[str, Path], crop: Crop | None, failures: dict[str, str], quiet: bool
+) -> list[str]:
+    def check(path: Path) -> None:
+        # A remote video would have to be downloaded twice. Its faults show when its turn comes.
+        if not url_of(path):
+            check_video(path, crop)
+
+    with progress_bar(len(videos), "Checking videos") as bar:
+        return list(skipping_failures(videos, check, failures, bar, quiet))

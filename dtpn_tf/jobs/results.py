@@ -1,7 +1,6 @@
 """Detections as jobs give and take them."""
 
 import dataclasses
-import math
 import os
 from collections.abc import Mapping
 from pathlib import Path
@@ -14,7 +13,7 @@ from dtpn_tf.annotations.results import (
     read_detections,
     write_detections,
 )
-from dtpn_tf.errors import InputError
+from dtpn_tf.errors import InputError, check_threshold
 from dtpn_tf.storage.files import PathLike, write_json
 
 
@@ -44,8 +43,7 @@ class Results(ResultFile):
 
 def as_results(source: PathLike | ResultFile | Found, threshold: float | None = None) -> ResultFile:
     """Takes a file, a run's results, or detections by video id."""
-    if threshold is not None and not math.isfinite(threshold):
-        raise InputError(f"--threshold must be a number, not {threshold}.")
+    check_threshold(threshold)
     if isinstance(source, Mapping):
         _check_rows(source)
         source = ResultFile(source)

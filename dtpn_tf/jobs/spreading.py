@@ -10,6 +10,7 @@ from pathlib import Path
 from typing import Any, TypeVar
 
 from dtpn_tf.annotations.formats.grids import as_text_cell
+from dtpn_tf.backbones.catalog import PRETRAINED
 from dtpn_tf.errors import InputError
 from dtpn_tf.storage.files import PathLike, remove, write_csv
 from dtpn_tf.storage.remote import as_urls, local_path, url_of
@@ -82,3 +83,7 @@ def portable(source: PathLike) -> str:
     """A path as another machine, with another cache and working folder, must be told it."""
     path = local_path(source)
     return url_of(path) or str(path.absolute())
+
+
+def portable_backbone(name_or_folder: PathLike) -> str:
+    return str(name_or_folder) if str(name_or_folder) in PRETRAINED else portable(name_or_folder)

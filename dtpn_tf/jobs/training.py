@@ -3,11 +3,7 @@
 import dataclasses
 import logging
 from collections.abc import Sequence
-from pathlib import Path
 from typing import Any
-
-import keras
-import numpy as np
 
 from dtpn_tf.annotations.labels import Annotations
 from dtpn_tf.annotations.split import split_for_training, training_part
@@ -17,26 +13,23 @@ from dtpn_tf.detection.dense.settings import DenseSettings
 from dtpn_tf.detection.examples import Example, examples_of
 from dtpn_tf.detection.folder import MANIFEST_NAME, Model
 from dtpn_tf.detection.presets import DEFAULT_BACKBONES, make_settings
-from dtpn_tf.errors import InputError, some_of
-from dtpn_tf.evaluation.protocols import THUMOS_TIOU
-from dtpn_tf.evaluation.scores import score
+from dtpn_tf.errors import InputError, check_threshold, some_of
 from dtpn_tf.evaluation.thresholds import UNTUNED_THRESHOLD, choose_thresholds
 from dtpn_tf.features.rows import Timing, verify
 from dtpn_tf.features.statistics import channel_statistics
 from dtpn_tf.jobs.detection import Detector
+from dtpn_tf.jobs.fitting import fit_detector
 from dtpn_tf.jobs.inputs import find_videos, refuse_unreadable
 from dtpn_tf.jobs.labels import as_annotations, told
 from dtpn_tf.jobs.training_data import TrainingData, from_features, from_videos
-from dtpn_tf.report.plots import timeline_picture
-from dtpn_tf.segments.events import Detection
+from dtpn_tf.progress import counted
 from dtpn_tf.storage.files import PathLike, check_writable, remove
+from dtpn_tf.storage.names import digest_of
 from dtpn_tf.training.cluster import cluster_strategy, is_chief, wait_for_all
-from dtpn_tf.training.loop import CHECKPOINT_NAME, Monitored, fit
-from dtpn_tf.training.run import RUN_NAME, check_folder, claim_folder, digest_of, run_folder
+from dtpn_tf.training.loop import CHECKPOINT_NAME
+from dtpn_tf.training.run import RUN_NAME, check_folder, claim_folder, run_folder
 from dtpn_tf.video.resizing import as_crop
 from dtpn_tf.video.sampling import SteadySampling
-
-TIMELINES = 3
 
 log = logging.getLogger(__name__)
 
@@ -65,6 +58,9 @@ def train(
     cluster = cluster_strategy()
     folder, chosen, region = run_folder(model), make_settings(preset, settings), as_crop(crop)
     timing = Timing.of_stride(feature_stride, feature_window, feature_fps)
+    check_threshold(threshold)
+    if (videos is None) == (features is None):
+        raise InputError("Give one of --videos and --features.")
     if (finetune and videos is None) or (finetune_steps and not finetune):
         raise InputError("--finetune needs --videos, and --finetune_steps needs --finetune.")
     if finetune and cluster:
@@ -91,7 +87,7 @@ def train(
         check_writable(folder / RUN_NAME)
 
     needed = labels.only([*training.videos, *monitored.videos])
-    if videos is not None and features is None:
+    if videos is not None:
         name = backbone or DEFAULT_BACKBONES[preset]
         if finetune:
             from dtpn_tf.jobs.finetuning import finetune_backbone
@@ -103,21 +99,19 @@ def train(
         data = from_videos(
             videos, needed, training_part(labels, train_subset), chosen, name, region
         )
-    elif features is not None and videos is None:
+    elif features is not None:
         data = from_features(features, needed, timing, chosen, backbone, region)
-    else:
-        raise InputError("Give one of --videos and --features.")
     classes = training.classes
     needed = told(
         fit_to_videos(needed, {name: data.features[name].duration for name in needed.videos})
     )
     training, monitored = needed.only(list(training.videos)), needed.only(list(monitored.videos))
-    for video_id, video in needed.videos.items():
+    for video_id, video in counted(needed.videos.items(), "Checking features"):
         # The statistics' pass checks the rest.
         if video_id in monitored.videos or video.watched is not None:
             verify(data.features[video_id])
     examples = _examples(training, data, classes)
-    statistics = channel_statistics(example.features for example in examples)
+    statistics = channel_statistics([example.features for example in examples])
 
     run["features"] = digest_of((data.spec, timing, statistics[0].tolist()))
     (claim_folder if is_chief(cluster) else check_folder)(folder, run)
@@ -138,7 +132,7 @@ def train(
         "Training on %d videos with %d classes, and monitoring %d.\nSettings: %s",
         *(len(training.videos), len(classes), len(monitored.videos), _as_flags(chosen)),
     )
-    found = _fit(result, examples, statistics, monitored, data, folder, seed)
+    found = fit_detector(result, examples, statistics, monitored, data.features, folder, seed)
     if is_chief(cluster):
         if threshold is None and monitored.classes:
             result.thresholds = choose_thresholds(monitored, found, classes)
@@ -163,55 +157,6 @@ def _examples(training: Annotations, data: TrainingData, classes: list[str]) -> 
             "video. Times must be in seconds."
         )
     return examples
-
-
-def _fit(
-    model: Model,
-    examples: Sequence[Example],
-    statistics: tuple[np.ndarray, np.ndarray],
-    monitored: Annotations,
-    data: TrainingData,
-    folder: Path,
-    seed: int,
-) -> dict[str, list[Detection]]:
-    """Gives `model` its weights. Returns what it then finds in the monitored videos."""
-    detector = Detector(model, folder)
-
-    def build() -> keras.Model:
-        network = model.detector.build_network()
-        network.get_layer("standardise").adapt(*statistics)
-        return network
-
-    found: dict[str, list[Detection]] = {}
-
-    def monitor(network: keras.Model) -> Monitored:
-        # The trained network may be spread over devices and work in float16; detection's is not.
-        model.detector.network.set_weights(network.get_weights())
-        if not monitored.classes:
-            return {}
-        found.update(
-            {name: detector.detect_features(data.features[name]) for name in monitored.videos}
-        )
-        shown = sorted(monitored.videos, key=lambda name: not monitored.videos[name].segments)
-        pictures = {
-            name: timeline_picture(
-                data.features[name].duration, monitored.videos[name].segments, found[name]
-            )
-            for name in shown[:TIMELINES]
-        }
-        return {
-            "mAP@0.3:0.7": score(monitored, found, THUMOS_TIOU).average_map,
-            "mAP@0.5:0.95": score(monitored, found).average_map,
-            **pictures,
-        }
-
-    network = fit(
-        model.detector.task(examples, build, seed), folder, seed, monitor, cluster_strategy()
-    )
-    if not found and is_chief(cluster_strategy()):
-        # A run that was stopped after its last step has not been monitored since.
-        monitor(network)
-    return found
 
 
 def _as_flags(settings: Any) -> str:

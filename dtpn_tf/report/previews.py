@@ -1,7 +1,6 @@
 """Something that a browser can play, for each video: the file itself, or a small copy."""
 
 import fractions
-import hashlib
 import math
 import os
 import urllib.parse
@@ -13,6 +12,7 @@ import numpy as np
 
 from dtpn_tf.errors import InputError
 from dtpn_tf.storage.files import file_stamp, replacing
+from dtpn_tf.storage.names import digest_of
 from dtpn_tf.storage.remote import url_of
 from dtpn_tf.video.decoding import Video
 
@@ -31,8 +31,7 @@ def source_for(video: Path, folder: Path) -> tuple[str, float]:
     opened = Video(video)
     # A page cannot link between a store and a disk.
     if url_of(video) or url_of(folder) or not _plays_as_it_is(video):
-        key = hashlib.sha256(os.fsencode(f"{video.resolve()} {file_stamp(video)}")).hexdigest()
-        video = folder / PREVIEW_FOLDER / f"{key[:20]}.webm"
+        video = folder / PREVIEW_FOLDER / f"{digest_of((video.resolve(), file_stamp(video)))}.webm"
         if not video.exists():
             _write_preview(opened, video)
     target, start = video.resolve(), folder.resolve()

@@ -2,7 +2,6 @@
 
 import dataclasses
 import shutil
-import uuid
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from pathlib import Path
 
@@ -11,6 +10,7 @@ import tensorflow as tf
 
 from dtpn_tf.features.writing import tensorflow_writing
 from dtpn_tf.storage.files import PathLike, upload_folder
+from dtpn_tf.storage.names import partial_path
 from dtpn_tf.storage.remote import listed
 
 
@@ -34,10 +34,8 @@ def write_saved_model(
         archive.add_endpoint(name, signature.function, list(signature.inputs))
     root = listed(folder)
     numbers = [int(path.name) for path in root.glob("*") if path.name.isdecimal()]
-    version, scratch = (
-        root / str(max(numbers, default=0) + 1),
-        root / f".{uuid.uuid4().hex}.partial",
-    )
+    version = root / str(max(numbers, default=0) + 1)
+    scratch = partial_path(version)
     # A server loads a version as soon as it sees its folder.
     with tensorflow_writing(version):
         try:

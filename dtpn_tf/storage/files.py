@@ -8,7 +8,6 @@ import os
 import re
 import shutil
 import tempfile
-import uuid
 from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
 from typing import Any, BinaryIO
@@ -16,6 +15,7 @@ from typing import Any, BinaryIO
 from dtpn_tf.errors import InputError, WriteError
 from dtpn_tf.storage import remote
 from dtpn_tf.storage.cache import cache_folder
+from dtpn_tf.storage.names import partial_path
 
 PathLike = str | os.PathLike[str]
 
@@ -77,7 +77,7 @@ def writing(path: PathLike) -> Iterator[None]:
 def replacing(path: PathLike) -> Iterator[Path]:
     """Yields a scratch path to write to, which takes the place of `path` on success."""
     target = remote.local_path(path)
-    scratch = target.with_name(f".{uuid.uuid4().hex}.partial")
+    scratch = partial_path(target)
     with writing(target):
         try:
             yield scratch
@@ -112,7 +112,7 @@ def check_writable(path: PathLike) -> None:
     target = remote.local_path(path).absolute()
     if remote.url_of(target):
         # Only a store knows whether these credentials may write to it.
-        probe = target.with_name(f".{uuid.uuid4().hex}.partial")
+        probe = partial_path(target)
         write_bytes(probe, b"")
         remove(probe)
     if target.is_dir():

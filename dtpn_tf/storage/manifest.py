@@ -1,7 +1,8 @@
 """Versioned descriptions of what the project stores."""
 
+import contextlib
 import dataclasses
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from typing import Any
 
 from dtpn_tf.errors import InputError
@@ -36,3 +37,12 @@ class Format:
 
     def read(self, path: PathLike) -> dict[str, Any]:
         return self.check(read_json(path), path)
+
+    @contextlib.contextmanager
+    def reading(self, path: PathLike) -> Iterator[dict[str, Any]]:
+        """Yields the content, to be taken on trust: a missing or odd value names the file."""
+        content = self.read(path)
+        try:
+            yield content
+        except (KeyError, TypeError, ValueError) as error:
+            raise InputError(f"{path}: is damaged ({error!r}).") from error

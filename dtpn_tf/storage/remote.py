@@ -4,20 +4,22 @@ gs://bucket/key is mirrored at CACHE/remote/gs/bucket/key. What `files` writes t
 before it gets its local name. Nothing is ever renamed in a store.
 """
 
-import concurrent.futures
 import contextlib
 import functools
 import importlib.util
 import os
 import re
 import tempfile
-import uuid
-from collections.abc import Collection, Iterable, Iterator
+from collections.abc import Callable, Collection, Iterable, Iterator
 from pathlib import Path
 from typing import Any
 
+from dtpn_tf.batch import thread_pool
 from dtpn_tf.errors import InputError
+from dtpn_tf.progress import counted
+from dtpn_tf.quiet import import_quietly
 from dtpn_tf.storage.cache import cache_folder
+from dtpn_tf.storage.names import partial_path
 
 Source = str | os.PathLike[str]
 
@@ -137,7 +139,7 @@ def _download(file: Path, trust_stamp: bool) -> None:
         size, changed = stamp(url)
         held = file.exists() and (file.stat().st_size, file.stat().st_mtime_ns)
         if not (trust_stamp and held == (size, changed)):
-            scratch = file.with_name(f".{uuid.uuid4().hex}.partial")
+            scratch = partial_path(file)
             file.parent.mkdir(parents=True, exist_ok=True)
             gfile.copy(url, str(scratch))
             os.utime(scratch, ns=(changed, changed))
@@ -155,9 +157,10 @@ def _copy_of(url: str, _stamp: tuple[int, int]) -> tuple[Any, Path]:
     return folder, copy
 
 
-def _for_each(files: Iterable[Path], work: Any) -> None:
-    with concurrent.futures.ThreadPoolExecutor(REQUESTS_AT_ONCE) as pool:
-        list(pool.map(work, files))
+def _for_each(files: Iterable[Path], work: Callable[[Path], None]) -> None:
+    with thread_pool(REQUESTS_AT_ONCE) as pool:
+        for job in counted([pool.submit(work, file) for file in files], "Downloading"):
+            job.result()
 
 
 @contextlib.contextmanager
@@ -172,13 +175,13 @@ def _reading(url: str) -> Iterator[None]:
 def _store(url: str) -> Iterator[Any]:
     """Yields `tf.io.gfile`, whose failures become OSErrors."""
     # By name, as commands that work on local files must not load TensorFlow.
-    tf, scheme = importlib.import_module("tensorflow"), url.partition(":")[0]
+    tf, scheme = import_quietly("tensorflow"), url.partition(":")[0]
     if scheme not in tf.io.gfile.get_registered_schemes():
         if not importlib.util.find_spec("tensorflow_io"):
             raise InputError(
                 f'{url}: {scheme}:// needs tensorflow-io. In the clone, run: pip install ".[io]"'
             )
-        importlib.import_module("tensorflow_io")
+        import_quietly("tensorflow_io")
     try:
         yield tf.io.gfile
     except tf.errors.OpError as error:

@@ -1,6 +1,5 @@
 """Tying a folder to one run, so that a checkpoint is never taken for another run's."""
 
-import hashlib
 import json
 from pathlib import Path
 from typing import Any
@@ -18,6 +17,20 @@ def run_folder(source: PathLike) -> Path:
     """A remote folder is fetched only if it holds a run: another may hold anything."""
     folder = listed(source)
     return fetched(folder) if (folder / RUN_NAME).exists() else folder
+
+
+def finished_folder(source: PathLike, manifest: str, kind: str) -> Path:
+    """Opens a folder whose training has ended, as its `manifest` shows."""
+    folder = fetched(source)
+    if (folder / manifest).is_file():
+        return folder
+    if not folder.exists():
+        raise InputError(f"{folder}: no such folder.")
+    others = [file.name for file in folder.glob("*.json") if file.name != RUN_NAME]
+    advice = f" It has {some_of(others)}." if others else ""
+    if (folder / RUN_NAME).exists() and not others:
+        advice = " If training was stopped, the same command goes on with it."
+    raise InputError(f"{folder}: is not a finished {kind}, as it has no {manifest}.{advice}")
 
 
 def check_folder(folder: Path, run: dict[str, Any]) -> None:
@@ -40,7 +53,3 @@ def claim_folder(folder: Path, run: dict[str, Any]) -> None:
     check_folder(folder, run)
     held = RUN_FORMAT.read(folder / RUN_NAME) if (folder / RUN_NAME).exists() else {}
     RUN_FORMAT.write(folder / RUN_NAME, held | run)
-
-
-def digest_of(value: object) -> str:
-    return hashlib.sha256(repr(value).encode()).hexdigest()[:16]

@@ -34,7 +34,11 @@ VIDEOS_ASKED_FOR_FRAME_RATE = 9
 
 def check_video(path: PathLike, crop: Crop | None = None) -> None:
     """Decodes the first frame, to refuse a bad file at once."""
-    width, height = _size(_open_at_first_frame(path))
+    check_crop(path, _size(_open_at_first_frame(path)), crop)
+
+
+def check_crop(path: PathLike, size: tuple[int, int], crop: Crop | None) -> None:
+    width, height = size
     if crop and (crop.x + crop.width > width or crop.y + crop.height > height):
         raise InputError(f"{path}: the crop {crop} does not fit its {width}x{height} frames.")
 

@@ -8,7 +8,7 @@ from matplotlib.cbook import get_sample_data
 
 from dtpn_tf import InputError, NameDetector
 from dtpn_tf.backbones.catalog import PRETRAINED, download, find_backbone
-from dtpn_tf.by_name.matching import embed_texts
+from dtpn_tf.by_name.matching import tokenise
 from dtpn_tf.by_name.windows import WindowExtractor
 from tests.helpers import write_video
 
@@ -54,7 +54,7 @@ def test_other_backbones_and_endless_phrases_are_refused():
     with pytest.raises(InputError, match="needs X-CLIP"):
         NameDetector("squats", backbone="mobilenet")
     with pytest.raises(InputError, match="too long"):
-        embed_texts(find_backbone("xclip"), ["word " * 80])
+        tokenise(find_backbone("xclip"), ["word " * 80])
 
 
 def test_tiled_snippets_give_a_row_a_frame(video, tmp_path):

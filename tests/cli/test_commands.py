@@ -129,7 +129,7 @@ def test_one_bad_video_does_not_stop_the_others(dtpn, paper_model, tmp_path):
         ("demo --output videos", "not the demo's"),
         ("trian", "Did you mean train?"),
         ("export --model m", "needs --output"),
-        ("detect --model videos --output o.json videos", "videos: is not a finished model"),
+        ("detect --model videos --output o.json videos", "videos: is not a finished detector"),
         ("detect --model {model} --output o.json none.mp4", "none.mp4: no such file"),
         ("detect --model {model} --output videos videos", "videos: is a folder"),
         ("detect --model {model} --output o.json --features other", "made with resnet18"),

@@ -72,7 +72,7 @@ def test_training_killed_at_a_checkpoint_and_at_saving_ends_as_an_unbroken_run(
     broken = {**training, "model": tmp_path / "broken"}
     for ending, count in [("checkpoint.safetensors", 3), ("detector.safetensors", 1)]:
         assert start("train", broken, ending, count).wait() == -signal.SIGKILL
-        with pytest.raises(InputError, match="not a finished model"):
+        with pytest.raises(InputError, match="not a finished detector"):
             Detector.load(broken["model"])
     train(**broken)
     train(**training, model=tmp_path / "whole")

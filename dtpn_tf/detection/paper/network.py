@@ -12,7 +12,7 @@ CONV_WIDTH = 320
 
 
 class Reduction(layers.Conv1D):
-    """A convolution with ReLU whose kernel is one longer than its stride, as all of the paper's are.
+    """A convolution with ReLU whose kernel is one longer than its stride, as in the paper.
 
     As matrix products, it trains several times faster on a CPU than by the convolution kernels.
     """
