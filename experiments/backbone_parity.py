@@ -16,18 +16,19 @@ from dtpn_tf.backbones import xclip
 from dtpn_tf.backbones.catalog import PRETRAINED, find_backbone
 from dtpn_tf.backbones.detr import detr_network
 from dtpn_tf.backbones.runtime import backbone_recipe, graph_runners, lite_runners
-from dtpn_tf.by_name.matching import LOGIT_SCALE, embed_texts
+from dtpn_tf.by_name.matching import LOGIT_SCALE, embed, tokenise
 from dtpn_tf.classification.locator import Locator
 from dtpn_tf.classification.settings import ClassifierSettings
 from dtpn_tf.video.decoding import Video
 from dtpn_tf.video.resizing import prepare_frame
-from dtpn_tf.video.sampling import PyramidSampling
+from dtpn_tf.video.sampling import PyramidSampling, SteadySampling
+from experiments.torch_motion import motion_reference
 from experiments.torch_reference import normalised, reference_pair, relative_error, xclip_reference
 
 Errors = Iterator[tuple[str, float]]
 
 VIDEO = flags.DEFINE_string("video", None, "Any video of eight frames or more.", required=True)
-BACKBONES = flags.DEFINE_list("backbones", [*PRETRAINED, "detr"], "Which to compare.")
+BACKBONES = flags.DEFINE_list("backbones", [*PRETRAINED, "detr", "motion"], "Which to compare.")
 
 
 def backbone_errors(name: str, frames: list[np.ndarray]) -> Errors:
@@ -49,7 +50,7 @@ def xclip_errors(name: str, frames: list[np.ndarray]) -> Errors:
     expected = model(pixel_values=normalised(window, backbone)[None], **tokens)
 
     video, prompts = xclip.split_windows(np.asarray(xclip.window_network(backbone)(window[None])))
-    embedded = embed_texts(backbone, texts)
+    embedded = embed(backbone, tokenise(backbone, texts))
     cosines = xclip.matching_network(backbone, len(texts))([video, prompts, embedded[None]])
     plain_texts = model.text_projection(expected.text_model_output.pooler_output)
     yield "video", relative_error(video[0], expected.mit_output.pooler_output.numpy())
@@ -68,12 +69,20 @@ def detr_errors(name: str, frames: list[np.ndarray]) -> Errors:
     yield "classes", relative_error(guesses[..., 4:], expected.logits.softmax(-1).numpy())
 
 
+def motion_errors(name: str, frames: list[np.ndarray]) -> Errors:
+    pairs = np.reshape([prepare_frame(frame, 224) for frame in frames], (-1, 2, 224, 224, 3))
+    for runtime in (lite_runners, graph_runners):
+        [runner] = runtime(backbone_recipe(find_backbone("mobilenet"), SteadySampling(5)))
+        rows = np.stack([row for _, row in runner.map(enumerate(pairs))])
+        yield runtime.__name__, relative_error(rows, motion_reference()(pairs))
+
+
 def main(_: list[str]) -> int:
     video = Video(VIDEO.value)
     frames = [frame for frame, _ in video.frames_at(np.arange(8) / 8 * video.duration)]
-    errors = []
+    own, errors = {"xclip": xclip_errors, "detr": detr_errors, "motion": motion_errors}, []
     for name in BACKBONES.value:
-        compare = {"xclip": xclip_errors, "detr": detr_errors}.get(name, backbone_errors)
+        compare = own.get(name, backbone_errors)
         for part, error in compare(name, frames):
             errors.append(error)
             print(f"{name:10} {part:14} relative error {error:.1e}")

@@ -3,6 +3,7 @@
 import contextlib
 import io
 import os
+import resource
 import subprocess
 import sys
 import time
@@ -16,17 +17,24 @@ class Cost(NamedTuple):
     seconds: float
     peak_gigabytes: float
 
+    @classmethod
+    def since(cls, start: float, usage: resource.struct_rusage) -> "Cost":
+        return cls(time.perf_counter() - start, usage.ru_maxrss * 1024 / 1e9)
+
 
 def dtpn(command: str, *paths: object, **flags: object) -> Cost:
-    """Runs one command in a process of its own. Needs Linux, for the peak memory."""
-    arguments = _arguments(command, paths, flags)
+    """Runs one command in a process of its own."""
+    return python("-m", "dtpn_tf", *_arguments(command, paths, flags))
+
+
+def python(*arguments: str) -> Cost:
+    """Needs Linux, for the peak memory."""
     start = time.perf_counter()
-    line = [sys.executable, "-m", "dtpn_tf", *arguments]
-    process = subprocess.Popen(line, stdout=subprocess.DEVNULL)
+    process = subprocess.Popen([sys.executable, *arguments], stdout=subprocess.DEVNULL)
     _, status, usage = os.wait4(process.pid, 0)
     if status:
-        sys.exit(f"Failed: dtpn {' '.join(arguments)}")
-    return Cost(time.perf_counter() - start, usage.ru_maxrss * 1024 / 1e9)
+        sys.exit(f"Failed: python {' '.join(arguments)}")
+    return Cost.since(start, usage)
 
 
 def dtpn_here(command: str, *paths: object, **flags: object) -> None:
