@@ -25,7 +25,8 @@ setup(
         "jinja2>=3.1",
         "keras>=3.15,<3.16",
         "matplotlib>=3.8",
-        "numpy>=1.26",
+        # TensorFlow 2.22 fails to import beside 2.6, which Python 3.12 and newer would get.
+        "numpy>=1.26,<2.6",
         "opencv-python-headless>=4.11",
         "openpyxl>=3.1",
         "platformdirs>=4",

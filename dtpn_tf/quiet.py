@@ -33,5 +33,9 @@ def native_messages_hidden() -> Iterator[None]:
 def import_quietly(name: str) -> ModuleType:
     if name in sys.modules:
         return importlib.import_module(name)
-    with native_messages_hidden():
-        return importlib.import_module(name)
+    try:
+        with native_messages_hidden():
+            return importlib.import_module(name)
+    except AttributeError as error:
+        # From a package's `__getattr__`, Python would drop this for "cannot import name".
+        raise ImportError(f"{name} failed to load.") from error
