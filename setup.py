@@ -60,5 +60,5 @@ setup(
         ],
         "lint": ["import-linter>=2.1", "mypy>=1.15", "ruff>=0.11"],
     },
-    entry_points={"console_scripts": ["dtpn = dtpn_tf.cli.main:program"]},
+    entry_points={"console_scripts": ["dtpn = dtpn_tf.__main__:program"]},
 )

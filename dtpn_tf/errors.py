@@ -29,7 +29,7 @@ def check_choices(
     """Returns the given choices in the order of the known ones."""
     given = list(given)
     if len(given) < least or not set(given) <= set(known):
-        raise InputError(f"--{flag} takes some of {some_of(known, 10)}, not '{some_of(given)}'.")
+        raise InputError(f"--{flag} takes {some_of(known, 10)}; not '{some_of(given)}'.")
     return tuple(choice for choice in known if choice in given)
 
 

@@ -9,9 +9,10 @@ from pathlib import Path
 import numpy as np
 from absl import app, flags
 
-from dtpn_tf import evaluate
+from dtpn_tf import evaluate, read_labels
 from dtpn_tf.evaluation.protocols import ACTIVITYNET_TIOU, THUMOS_TIOU
-from experiments.commands import dtpn
+from experiments.commands import dtpn, seconds_a_video
+from experiments.tables import markdown
 
 ROWS = ["lips/features", "lips/videos", "workout/videos", "falls/videos"]
 
@@ -30,6 +31,9 @@ def run(row: str, seed: str) -> list[float]:
         inputs = {"annotations": labels, source: folder / source, "model": model}
         print(f"{row}, seed {seed}: train took {dtpn('train', seed=seed, **inputs).seconds:.0f} s")
         dtpn("detect", subset="validation", output=found, **inputs)
+        if source == "features":
+            time = seconds_a_video(model, folder / source, read_labels(labels).subset("validation"))
+            print(f"{row}, seed {seed}: a loaded model takes {1000 * time:.0f} ms a video")
     return [
         100 * evaluate(labels, found, tiou=tiou).average_map
         for tiou in (THUMOS_TIOU, ACTIVITYNET_TIOU)
@@ -38,10 +42,11 @@ def run(row: str, seed: str) -> list[float]:
 
 def main(_: list[str]) -> None:
     table = {row: np.array([run(row, seed) for seed in SEEDS.value]) for row in CHOSEN.value}
-    print("| Set | mAP@0.3:0.7 | mAP@0.5:0.95 |\n|---|---|---|")
-    for row, scores in table.items():
-        cells = [f"{each.mean():.1f} ({each.min():.1f} to {each.max():.1f})" for each in scores.T]
-        print(f"| {row} | {' | '.join(cells)} |")
+    rows = [
+        [row, *(f"{each.mean():.1f} ({each.min():.1f} to {each.max():.1f})" for each in scores.T)]
+        for row, scores in table.items()
+    ]
+    print(markdown(["Set", "mAP@0.3:0.7", "mAP@0.5:0.95"], rows))
 
 
 if __name__ == "__main__":

@@ -1,6 +1,7 @@
 """Running dtpn as a user does, and measuring the run."""
 
 import contextlib
+import functools
 import io
 import os
 import resource
@@ -8,8 +9,10 @@ import subprocess
 import sys
 import time
 from collections.abc import Callable
+from pathlib import Path
 from typing import NamedTuple
 
+from dtpn_tf.annotations.labels import Annotations
 from dtpn_tf.cli.main import main
 
 
@@ -49,6 +52,16 @@ def seconds(work: Callable[[], object]) -> float:
     start = time.perf_counter()
     work()
     return time.perf_counter() - start
+
+
+def seconds_a_video(model: Path, features: Path, labels: Annotations) -> float:
+    """Detection by a loaded model, reading and NMS included."""
+    from dtpn_tf import Detector
+
+    durations = {name: video.duration for name, video in labels.videos.items()}
+    detect = functools.partial(Detector.load(model).detect_stored, features, durations)
+    detect()
+    return seconds(detect) / len(durations)
 
 
 def _arguments(command: str, paths: tuple, flags: dict[str, object]) -> list[str]:

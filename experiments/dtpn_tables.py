@@ -12,7 +12,7 @@ from absl import app, flags
 
 from dtpn_tf import evaluate, extract, read_labels
 from dtpn_tf.annotations.labels import Annotations
-from experiments.commands import dtpn_here
+from experiments.commands import dtpn_here, seconds_a_video
 from experiments.tables import markdown, mean_and_spread
 
 ANNOTATIONS = flags.DEFINE_string("annotations", None, "With both subsets.", required=True)
@@ -103,7 +103,9 @@ def main(_: list[str]) -> None:
         ]
         print(f"### {title}\n\n{stated}\n\n{markdown(HEADER, cells)}\n")
     print("Only Res3D with Kinetics weights, on ActivityNet 1.3, compares with the paper's 25.72.")
-    print("For Table 6's time a video, run experiments.detection_speed on one of these models.")
+    model = Path(OUTPUT.value, f"dtpn_{SEEDS.value[0]}")
+    time = seconds_a_video(model, features, labels.subset("validation"))
+    print(f"Table 6: {time:.3f} s a video, from features. The paper has 0.5 s on a GTX 1080 Ti.")
 
 
 if __name__ == "__main__":

@@ -82,9 +82,8 @@ def _closest(video_id: str, fitting: list[str], source: object) -> str:
 
 def _without_extension(path: str) -> str:
     suffix = PurePosixPath(path).suffix
-    return (path.removesuffix(suffix) if suffix.lower() in VIDEO_SUFFIXES else path).removeprefix(
-        "./"
-    )
+    stem = path.removesuffix(suffix) if suffix.lower() in VIDEO_SUFFIXES else path
+    return stem.removeprefix("./")
 
 
 def _last(path: str) -> str:

@@ -1,5 +1,6 @@
 """Telling a label file's format, and reading it into `Annotations`."""
 
+from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
@@ -11,12 +12,13 @@ from dtpn_tf.annotations.formats.grids import read_grid
 from dtpn_tf.annotations.formats.label_studio import read_label_studio
 from dtpn_tf.annotations.formats.via import read_via
 from dtpn_tf.annotations.formats.webvtt import read_webvtt
+from dtpn_tf.annotations.joining import joined
 from dtpn_tf.annotations.labels import Annotations
 from dtpn_tf.annotations.options import LabelOptions
 from dtpn_tf.annotations.rows import Reading, Row, check_row_count, describe
 from dtpn_tf.annotations.watched import with_watched_ranges
 from dtpn_tf.errors import InputError
-from dtpn_tf.storage.files import PathLike
+from dtpn_tf.storage.files import PathLike, as_paths
 from dtpn_tf.storage.remote import fetched
 from dtpn_tf.storage.text import read_user_json
 
@@ -24,22 +26,21 @@ ONE_VIDEO_SUFFIXES = (".eaf", ".vtt")
 
 
 def read_annotations(
-    path: PathLike,
+    paths: PathLike | Sequence[PathLike],
     options: LabelOptions | None = None,
     measure: boris.Measure = lambda video: None,
     keep_empty: bool = False,
 ) -> Annotations:
     """Reads any format. `keep_empty` is for scoring, where labels count as they are written."""
     options = options or LabelOptions()
-    annotations = to_annotations(
-        read_rows(fetched(path), options, measure), path, options, keep_empty
-    )
+    paths = as_paths(paths)
+    readings = [(str(path), read_rows(fetched(path), options, measure)) for path in paths]
+    source = " and ".join(map(str, paths))
+    annotations = to_annotations(joined(readings), source, options, keep_empty)
     if not options.labelled:
         return annotations
-    file, plain = (
-        fetched(options.labelled),
-        LabelOptions(decimal=options.decimal, label_fps=options.label_fps),
-    )
+    file = fetched(options.labelled)
+    plain = LabelOptions(decimal=options.decimal, label_fps=options.label_fps)
     grid = read_grid(file, None, lambda key: is_known(key, {}))
     ranges = table.read_table(grid, file, plain, only_label="watched")
     return with_watched_ranges(annotations, to_annotations(ranges, file, plain))

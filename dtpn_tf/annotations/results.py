@@ -32,8 +32,8 @@ UNMARKED = (
     f"{activitynet.UNMARKED_THRESHOLD} or more count. --threshold chooses another."
 )
 EVENTS_ONLY = (
-    "Only JSON results hold the whole ranking and name the videos that chose the thresholds. "
-    "From a list of events, mAP is lower, and those videos are not marked."
+    "Only JSON results hold the whole ranking, and name the videos that trained the model or chose "
+    "its thresholds. From a list of events, mAP is lower, and those videos count like any other."
 )
 
 Found = Mapping[str, Sequence[Detection]]
@@ -46,6 +46,7 @@ class ResultFile:
     Attributes:
         thresholds: for each class of the model, the score from which it is confident.
         threshold_videos: the videos whose labels chose those scores.
+        training_videos: the videos that the model learned from.
         notes: what the reader of a score should know about the file.
     """
 
@@ -53,6 +54,7 @@ class ResultFile:
     durations: Mapping[str, float] = dataclasses.field(default_factory=dict)
     thresholds: Mapping[str, float] = dataclasses.field(default_factory=dict)
     threshold_videos: Sequence[str] = ()
+    training_videos: Sequence[str] = ()
     notes: Sequence[str] = ()
 
     def with_threshold(self, threshold: float) -> "ResultFile":
@@ -63,7 +65,7 @@ class ResultFile:
         notes = [note for note in self.notes if note != UNMARKED]
         notes.append(f"Events are the detections with a score of {threshold:g} or more.")
         thresholds = dict.fromkeys(self.thresholds, threshold)
-        return ResultFile(detections, self.durations, thresholds, (), notes)
+        return ResultFile(detections, self.durations, thresholds, (), self.training_videos, notes)
 
 
 def check_results_path(path: PathLike) -> None:
@@ -91,6 +93,7 @@ def write_detections(
             "durations": results.durations,
             "thresholds": results.thresholds,
             "threshold_videos": results.threshold_videos,
+            "training_videos": results.training_videos,
         }
         write_json(target, about | activitynet.results_json(results.detections), indent=None)
     elif suffix == ".csv":
@@ -129,10 +132,12 @@ def _from_json(content: dict[str, Any], path: PathLike) -> ResultFile:
             {name: float(value) for name, value in content.get(key, {}).items()}
             for key in ("durations", "thresholds")
         )
-        chose = list(map(str, content.get("threshold_videos", ())))
+        chose, trained = (
+            list(map(str, content.get(key, ()))) for key in ("threshold_videos", "training_videos")
+        )
         if not all(0 <= seconds <= MOST_SECONDS for seconds in durations.values()):
             raise ValueError(f"a duration is not between 0 and {MOST_SECONDS:,} seconds")
     except (AttributeError, TypeError, ValueError) as error:
         raise InputError(f"{path}: has damaged durations or thresholds ({error}).") from error
     notes = [] if activitynet.is_marked(content["results"]) else [UNMARKED]
-    return ResultFile(detections, durations, thresholds, chose, notes)
+    return ResultFile(detections, durations, thresholds, chose, trained, notes)

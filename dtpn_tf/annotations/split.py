@@ -21,10 +21,8 @@ def split_for_training(
     annotations: Annotations, train_subset: str | None, monitor_subset: str | None, seed: int
 ) -> tuple[Annotations, Annotations]:
     """Returns the training videos and the monitored ones, which may be none."""
-    training, train_subset = (
-        training_part(annotations, train_subset),
-        subset_name(train_subset or "training"),
-    )
+    training = training_part(annotations, train_subset)
+    train_subset = subset_name(train_subset or "training")
     if monitor_subset == "none":
         return training, training.only([])
     if monitor_subset is None:
@@ -55,6 +53,5 @@ def hold_out(annotations: Annotations, seed: int) -> tuple[Annotations, Annotati
         if all(groups_left[label] > 1 for label in classes[name]):
             groups_left.subtract(classes[name])
             held += groups[name]
-    return annotations.only(sorted(set(annotations.videos) - set(held))), annotations.only(
-        sorted(held)
-    )
+    kept = sorted(set(annotations.videos) - set(held))
+    return annotations.only(kept), annotations.only(sorted(held))

@@ -27,7 +27,9 @@ def define(flags: options.Flags) -> None:
     options.text(flags, "model", "The folder of a trained model.")
     options.text(flags, "labels", "In place of a model: names to find, or a .txt file of them.")
     options.text(flags, "backbone", "--labels: a folder with X-CLIP's files. (default: download)")
-    options.several(flags, "crop", "--labels: x,y,width,height of the pixels to look at.", int)
+    options.several(
+        flags, "crop", "--labels: x,y,width,height of the pixels to look at.", options.whole_number
+    )
     options.text(flags, "output", "The file to write: .json, .csv, .vtt or .eaf.")
     options.switch(flags, "label_studio", "Write the .json as Label Studio pre-annotations.")
     options.text(flags, "videos", "A folder of videos.")

@@ -4,8 +4,6 @@ import dataclasses
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from absl import flags as absl_flags
-
 from dtpn_tf.annotations.options import LabelOptions
 from dtpn_tf.cli import options
 from dtpn_tf.errors import InputError
@@ -17,11 +15,9 @@ NAMES = [*(field.name for field in dataclasses.fields(LabelOptions)), "skip_miss
 
 
 def define(flags: options.Flags, about: str = "The label file, in any format.") -> None:
-    options.text(flags, "annotations", about)
+    options.repeated(flags, "annotations", about)
     options.several(flags, "columns", "Name a table's columns: video=ID,label=type.")
-    absl_flags.DEFINE_multi_string(
-        "where", None, "COLUMN=VALUE: take only such rows. May be repeated.", flag_values=flags
-    )
+    options.repeated(flags, "where", "COLUMN=VALUE: take only such rows.")
     options.several(flags, "classes", "Take only these classes.")
     options.several(flags, "tier", "The ELAN tiers, or VIA attributes, to take.")
     options.text(flags, "sheet", "The sheet of a workbook.")
@@ -59,8 +55,9 @@ def job_arguments(flags: options.Flags, keep_empty: bool = False) -> dict[str, A
 def check_output(flags: options.Flags) -> None:
     """Refuses to write over an input, which may be someone's only copy."""
     for name in ("annotations", "labelled", "detections", "boxes", "groups", "labels"):
-        source = flags[name].value if name in flags else None
-        if source and flags.output and Path(source).resolve() == Path(flags.output).resolve():
+        given = flags[name].value if name in flags else None
+        sources = [given] if isinstance(given, str) else given or []
+        if flags.output and Path(flags.output).resolve() in (Path(s).resolve() for s in sources):
             raise InputError(f"{flags.output}: is also --{name}. Choose another --output.")
 
 

@@ -4,13 +4,11 @@ A command is a module with a docstring (its help), `define(flags)` and `run(flag
 imports its job inside `run`, so that help and mistyped flags never wait for TensorFlow.
 """
 
-import atexit
+import collections
 import difflib
-import gc
 import importlib
 import io
 import logging
-import os
 import sys
 import textwrap
 from collections.abc import Iterable, Sequence
@@ -36,26 +34,6 @@ COMMANDS = {
     "classify evaluate": "score a classifier on labelled clips",
 }
 HELP_FLAGS = {"-h", "--help"}
-STOPPED = 130
-
-
-def program() -> None:
-    # Imports and label files make millions of objects that stay. Python would look through them
-    # for cycles again and again, and once more as it exits.
-    gc.set_threshold(200_000, 20)
-    try:
-        status = main()
-        sys.stdout.flush()
-    except BrokenPipeError:
-        # The reader, such as `head`, has seen enough.
-        os._exit(1)
-    if status == STOPPED or "tensorflow_io" in sys.modules:
-        # Threads that are still reading batches abort the process as it unloads, and so does
-        # tensorflow-io after S3 was used.
-        atexit._run_exitfuncs()
-        os._exit(status)
-    gc.freeze()
-    sys.exit(status)
 
 
 def main(arguments: Sequence[str] | None = None) -> int:
@@ -84,9 +62,6 @@ def main(arguments: Sequence[str] | None = None) -> int:
             "dtpn: " + "\n".join(map(printable, as_urls(str(error)).split("\n"))), file=sys.stderr
         )
         return 1
-    except KeyboardInterrupt:
-        print("\ndtpn: stopped.", file=sys.stderr)
-        return STOPPED
 
 
 def _run(command: ModuleType, name: str, arguments: list[str]) -> int:
@@ -96,18 +71,29 @@ def _run(command: ModuleType, name: str, arguments: list[str]) -> int:
     if HELP_FLAGS & set(arguments):
         print(_help(command, flags))
         return 0
+    _refuse_repeats(flags, arguments)
     try:
         paths = _parse(flags, [name, *arguments])
     except absl_flags.UnrecognizedFlagError as error:
         hint = _suggest(f"--{error.flagname}", [f"--{flag}" for flag in flags])
         raise InputError(f"'{name}' has no flag --{error.flagname}.{hint}") from error
     except absl_flags.Error as error:
-        raise InputError(str(error)) from error
+        raise InputError(str(error).removeprefix("ERROR:: ").removeprefix("flag ")) from error
     if missing := [f"--{flag}" for flag in command.REQUIRED if not flags[flag].value]:
         raise InputError(f"'{name}' needs {' and '.join(missing)}. See dtpn {name} --help.")
     if paths and not getattr(command, "TAKES_PATHS", False):
         raise InputError(f"'{name}' takes only flags, not '{paths[0]}'.")
     return command.run(flags, paths)
+
+
+def _refuse_repeats(flags: absl_flags.FlagValues, arguments: list[str]) -> None:
+    """absl would keep the last value, and silently drop a folder of videos."""
+    typed = collections.Counter(
+        word[2:].partition("=")[0] for word in arguments if word[:2] == "--"
+    )
+    for name, count in typed.items():
+        if count > 1 and name in flags and not isinstance(flags[name], absl_flags.MultiFlag):
+            raise InputError(f"--{name} is given {count} times, and takes only one value.")
 
 
 def _parse(flags: absl_flags.FlagValues, line: list[str]) -> list[str]:
@@ -154,7 +140,7 @@ def _help(command: ModuleType, flags: absl_flags.FlagValues) -> str:
     lines = [f"{command.__doc__}\nflags (or --flagfile FILE, with one a line):"]
     for name in flags:
         flag = flags[name]
-        default = f" (default: {flag.default})" if flag.default not in (None, False) else ""
+        default = f" (default: {flag.default})" if type(flag.default) in (str, int) else ""
         head = f"  --{name:17} "
         lines.append(
             textwrap.fill(flag.help + default, 100, initial_indent=head, subsequent_indent=" " * 22)

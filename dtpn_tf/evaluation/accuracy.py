@@ -26,10 +26,8 @@ class Accuracy:
 
     def confusion_matrix(self) -> np.ndarray:
         """Returns (true class, predicted class) counts."""
-        pairs, classes = (
-            collections.Counter(zip(self.true, self.predicted, strict=True)),
-            self.classes,
-        )
+        pairs = collections.Counter(zip(self.true, self.predicted, strict=True))
+        classes = self.classes
         return np.array([[pairs[true, predicted] for predicted in classes] for true in classes])
 
     def by(self, values: Sequence[str]) -> dict[str, dict[str, Any]]:

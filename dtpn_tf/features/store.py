@@ -106,6 +106,7 @@ def extract_missing(
             pending[video_id] = path, targets[video_id]
     if pending:
         log.info("Extracting %d of %d videos with %s.", len(pending), len(videos), extractor.spec)
+        extractor.runners  # noqa: B018  Loading them must not count towards the time left.
         with progress_bar(len(pending), "Extracting") as bar:
             records |= skipping_failures(
                 pending, lambda paths: extractor.extract(*paths, bar.update), failures

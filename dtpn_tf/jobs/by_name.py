@@ -41,7 +41,7 @@ class NameDetector(Finder):
     ) -> None:
         names, region = read_names(labels), as_crop(crop)
         self.threshold = THRESHOLD if threshold is None else threshold
-        super().__init__(dict.fromkeys(names, self.threshold), ())
+        super().__init__(dict.fromkeys(names, self.threshold))
         found = find_backbone(backbone or "xclip")
         if found.architecture != "xclip":
             raise InputError(f"--labels needs X-CLIP, and {backbone} is {found.architecture}.")

@@ -29,7 +29,7 @@ class Detector(Finder):
     def __init__(self, model: Model, folder: PathLike, threshold: float | None = None) -> None:
         if threshold is not None:
             model.thresholds, model.threshold_videos = dict.fromkeys(model.classes, threshold), []
-        super().__init__(model.thresholds, model.threshold_videos)
+        super().__init__(model.thresholds, model.threshold_videos, model.training_videos)
         self.model, self._origin = model, (portable(folder), threshold)
 
     @classmethod

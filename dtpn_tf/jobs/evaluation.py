@@ -15,7 +15,7 @@ from dtpn_tf.evaluation.protocols import Protocol
 from dtpn_tf.evaluation.scores import Evaluation, comparison_of
 from dtpn_tf.jobs.labels import as_annotations
 from dtpn_tf.jobs.results import as_results
-from dtpn_tf.storage.files import PathLike
+from dtpn_tf.storage.files import PathLike, as_paths
 from dtpn_tf.storage.remote import fetched
 from dtpn_tf.storage.text import read_text, read_user_json
 
@@ -46,16 +46,26 @@ def evaluate(
 ) -> Evaluation:
     """Scores `subset`: by default `validation`, or every video of a file without subsets.
 
+    By default, the videos that trained the model are left out, unless there are no others.
     `exclude` holds video ids, or files that list some.
     """
     rules = Protocol.of(protocol, tiou)
     whole = rules.prepare(as_annotations(annotations, keep_empty=True))
-    chosen = whole.subset(subset or "validation") if subset or whole.subsets else whole
+    chosen = _subset(whole, subset)
     unwanted, results = _listed_ids(exclude), as_results(detections, threshold)
-    excluded = set(alike_ids(chosen.videos, unwanted))
-    labels = chosen.only([name for name in chosen.videos if name not in excluded])
-
     matched = match_ids(whole.videos, results.detections, whole.source)
+    excluded, notes = set(alike_ids(chosen.videos, unwanted)), list(results.notes)
+    wanted, learned = set(chosen.videos) - excluded, set(results.training_videos)
+    seen = {name for name in wanted if matched.get(name) in learned}
+    if seen and not subset and wanted & set(matched) > seen:
+        wanted -= seen
+        notes.append(
+            f"Videos that trained the model, not scored: {len(seen)}. --subset all scores them too."
+        )
+    elif seen:
+        notes.append(f"Videos that trained the model, and so score too well: {len(seen)}.")
+
+    labels = chosen.only([name for name in chosen.videos if name in wanted])
     scored = {name: results.detections[matched[name]] for name in labels.videos if name in matched}
     if not scored:
         raise InputError(
@@ -70,7 +80,6 @@ def evaluate(
         other_subsets=sorted(set(matched) - set(chosen.videos)),
         unknown=sorted(set(results.detections) - set(matched.values())),
     )
-    notes = list(results.notes)
     if strangers := sorted(set(unwanted) - set(alike_ids(unwanted, whole.videos))):
         notes.append(f"Excluded, but not in the labels: {len(strangers)} ({some_of(strangers)}).")
     chose = set(results.threshold_videos)
@@ -78,9 +87,15 @@ def evaluate(
     return Evaluation(comparison, rules, coverage, marked, notes, intervals)
 
 
+def _subset(labels: Annotations, name: str | None) -> Annotations:
+    if (name == "all" and name not in labels.subsets) or not (name or labels.subsets):
+        return labels
+    return labels.subset(name or "validation")
+
+
 def _listed_ids(items: Sequence[PathLike]) -> list[str]:
     names: list[str] = []
-    for item in [items] if isinstance(items, str | Path) else items:
+    for item in as_paths(items):
         suffix = Path(item).suffix.lower()
         if suffix == ".json":
             listed = read_user_json(fetched(item))

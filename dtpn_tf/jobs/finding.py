@@ -26,10 +26,16 @@ class FoundInVideo(NamedTuple):
 
 
 class Finder(abc.ABC):
-    def __init__(self, thresholds: Mapping[str, float], threshold_videos: Sequence[str]) -> None:
+    def __init__(
+        self,
+        thresholds: Mapping[str, float],
+        threshold_videos: Sequence[str] = (),
+        training_videos: Sequence[str] = (),
+    ) -> None:
         for threshold in thresholds.values():
             check_threshold(threshold)
         self._thresholds, self._threshold_videos = thresholds, threshold_videos
+        self._training_videos = training_videos
 
     @property
     def classes(self) -> list[str]:
@@ -94,6 +100,7 @@ class Finder(abc.ABC):
             {name: video.duration for name, video in found.items()},
             self._thresholds,
             alike_ids(found, self._threshold_videos),
+            alike_ids(found, self._training_videos),
             failures=failures,
             files=files,
         )

@@ -1,13 +1,12 @@
 """Finding and checking a job's inputs, before any long work starts."""
 
-import os
 from collections.abc import Iterable, Mapping, Sequence
 from pathlib import Path
 
 from dtpn_tf.batch import skipping_failures
 from dtpn_tf.errors import InputError
 from dtpn_tf.progress import progress_bar
-from dtpn_tf.storage.files import PathLike
+from dtpn_tf.storage.files import PathLike, as_paths
 from dtpn_tf.storage.remote import url_of
 from dtpn_tf.video.decoding import check_video
 from dtpn_tf.video.discovery import find_files, need_files
@@ -18,7 +17,7 @@ def find_videos(
     paths: PathLike | Sequence[PathLike], ids: Iterable[str] | None = None
 ) -> dict[str, Path]:
     """The videos among files and folders, by id: all of them, or the named ones."""
-    paths = [paths] if isinstance(paths, str | os.PathLike) else paths
+    paths = as_paths(paths)
     files = find_files(paths)
     return files if ids is None else need_files(ids, files, ", ".join(map(str, paths)))
 

@@ -3,6 +3,7 @@
 import dataclasses
 import functools
 import logging
+from collections.abc import Sequence
 from typing import Any
 
 from dtpn_tf.annotations.ids import VIDEO_SUFFIXES, ids_of
@@ -17,14 +18,14 @@ log = logging.getLogger(__name__)
 
 
 def read_labels(
-    path: PathLike,
+    path: PathLike | Sequence[PathLike],
     videos: PathLike | None = None,
     *,
     keep_empty: bool = False,
     skip_missing: bool = False,
     **options: Any,
 ) -> Annotations:
-    """Reads a label file. The options are those of `LabelOptions`.
+    """Reads a label file, or several. The options are those of `LabelOptions`.
 
     `videos` is needed where a BORIS observation runs on across several, and for `skip_missing`,
     which keeps only the videos that have a file there. For that, a folder of features serves too.

@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 
 from dtpn_tf.annotations.ids import match_ids
 from dtpn_tf.annotations.labels import Annotations
-from dtpn_tf.annotations.results import Found, ResultFile
+from dtpn_tf.annotations.results import EVENTS_ONLY, Found, ResultFile
 from dtpn_tf.batch import in_threads
 from dtpn_tf.errors import InputError, some_of
 from dtpn_tf.evaluation.table import tabulate
@@ -65,7 +65,7 @@ def write_report(
         contents = _contents(results, labels or Annotations("", {}), absent)
     check_size(contents, bin_seconds)
 
-    notes = list(scores.notes if scores else results.notes)
+    notes = list(scores.notes) if scores else [n for n in results.notes if n != EVENTS_ONLY]
     failures: dict[str, str] = {}
     if videos is not None:
         files = match_files(contents.videos, find_files([videos]), videos)

@@ -11,6 +11,7 @@ import cv2
 import numpy as np
 
 from dtpn_tf.errors import InputError
+from dtpn_tf.progress import progress_bar
 from dtpn_tf.storage.files import file_stamp, replacing
 from dtpn_tf.storage.names import digest_of
 from dtpn_tf.storage.remote import url_of
@@ -66,7 +67,11 @@ def _write_preview(video: Video, path: Path) -> None:
     width, height = (max(2 * round(side * shrink / 2), 2) for side in video.size)
     # Frequent key frames make seeking quick.
     options = {"deadline": "realtime", "cpu-used": "12", "b": "350k", "g": "30", "threads": "1"}
-    with replacing(path) as scratch, av.open(str(scratch.absolute()), "w", "webm") as container:
+    with (
+        replacing(path) as scratch,
+        av.open(str(scratch.absolute()), "w", "webm") as container,
+        progress_bar(len(times), "Copying a video") as bar,
+    ):
         rate = fractions.Fraction(1 / step).limit_denominator(10_000)
         stream = container.add_stream("libvpx", rate, options, width=width, height=height)
         assert isinstance(stream, av.VideoStream)
@@ -76,4 +81,5 @@ def _write_preview(video: Video, path: Path) -> None:
                 picture = av.VideoFrame.from_ndarray(np.asarray(small, np.uint8), "yuv420p")
                 picture.pts = number
                 container.mux(stream.encode(picture))
+                bar.update()
         container.mux(stream.encode())

@@ -1,6 +1,7 @@
 """Writing a SavedModel that needs nothing but TensorFlow."""
 
 import dataclasses
+import logging
 import shutil
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from pathlib import Path
@@ -12,6 +13,8 @@ from dtpn_tf.features.writing import tensorflow_writing
 from dtpn_tf.storage.files import PathLike, upload_folder
 from dtpn_tf.storage.names import partial_path
 from dtpn_tf.storage.remote import listed
+
+log = logging.getLogger(__name__)
 
 
 @dataclasses.dataclass(frozen=True)
@@ -27,6 +30,7 @@ def write_saved_model(
 
     The first signature is also `serving_default`.
     """
+    log.info("Writing the SavedModel, which takes up to a minute.")
     archive = keras.export.ExportArchive()
     for network in networks:
         archive.track(network)

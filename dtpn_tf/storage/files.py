@@ -20,6 +20,10 @@ from dtpn_tf.storage.names import partial_path
 PathLike = str | os.PathLike[str]
 
 
+def as_paths(given: PathLike | Sequence[PathLike]) -> list[PathLike]:
+    return [given] if isinstance(given, str | os.PathLike) else list(given)
+
+
 def path_under(folder: PathLike, name: str) -> Path:
     """An id from a label file may be any path, and must not lead out of the folder."""
     parts = [part.replace(":", "_") for part in re.split(r"[/\\]", name) if part.strip(".")]

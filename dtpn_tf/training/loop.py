@@ -99,6 +99,9 @@ def fit(
             history.append({name: float(loss) for name, loss in train_step(batches).items()})
             if not math.isfinite(sum(history[-1].values())):
                 raise InputError(f"{folder}: the loss became NaN or infinite at step {step}.")
+            if step == first + 1:
+                # Tracing takes as long as a hundred steps, and would mislead the time left.
+                bar.unpause()
             bar.update()
             if step % task.period and step < task.steps:
                 continue

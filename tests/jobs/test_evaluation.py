@@ -6,6 +6,7 @@ import pytest
 
 from dtpn_tf import Detector, InputError, evaluate
 from dtpn_tf.annotations.labels import Annotations
+from dtpn_tf.annotations.results import ResultFile, write_detections
 from tests.evaluation.helpers import events, found, truth
 
 
@@ -98,3 +99,23 @@ def test_the_interval_holds_the_score_with_many_small_classes():
     scores = evaluate(truth(**labels), found(**rows), tiou=[0.5], intervals=True)
     low, high = scores.intervals["average_mAP"]
     assert low < scores.average_map < high < low + 0.1
+
+
+def test_videos_that_trained_the_model_are_scored_only_when_asked_or_alone(tmp_path):
+    labels = truth(learned=[(0, 1, "a")], new=[(0, 1, "a")])
+    rows = found(learned=[(0, 1, "a", 1)], new=[(5, 6, "a", 0.5)])
+    file = write_detections(tmp_path / "found.json", ResultFile(rows, training_videos=["learned"]))
+    fair = evaluate(labels, file, threshold=0.1)
+    assert (fair.comparison.videos, fair.average_map) == (["new"], 0)
+    assert "trained the model, not scored: 1" in fair.notes[-1]
+    for scores, expected in [
+        (evaluate(labels, file, subset="all"), 0.5),
+        (evaluate(labels.only(["learned"]), file), 1),
+    ]:
+        assert scores.average_map == expected
+        assert "score too well: 1" in scores.notes[-1]
+
+
+def test_results_name_the_videos_that_trained_the_model(drawn, default_model):
+    results = Detector.load(default_model).detect_videos(drawn / "videos", ["ball_03", "ball_04"])
+    assert results.training_videos == ["ball_03"]

@@ -25,7 +25,7 @@ def test_a_video_shorter_than_a_frame_of_the_grid_repeats_its_first():
 
 def test_scales_are_the_papers():
     assert PyramidSampling((256, 16)).scales == (16, 256)
-    with pytest.raises(InputError, match="--scales takes some of 16"):
+    with pytest.raises(InputError, match="--scales takes 16"):
         PyramidSampling((24,))
 
 

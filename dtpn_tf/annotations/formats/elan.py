@@ -39,10 +39,8 @@ def read_elan(path: Path, options: LabelOptions) -> Reading:
     marks = {mark.get("ANNOTATION_ID"): mark for mark in document.iterfind("TIER/ANNOTATION/*")}
 
     def row_of(mark: Element) -> Row:
-        place, label = (
-            f"annotation {mark.get('ANNOTATION_ID')}",
-            mark.findtext("ANNOTATION_VALUE", ""),
-        )
+        place = f"annotation {mark.get('ANNOTATION_ID')}"
+        label = mark.findtext("ANNOTATION_VALUE", "")
         # An annotation that refers to another takes its times, unless it is one part of several.
         for _ in range(len(tiers)):
             if mark.tag == "REF_ANNOTATION" and not mark.get("PREVIOUS_ANNOTATION"):

@@ -40,9 +40,7 @@ class PaperBatches:
         matched = anchors.match(spans)
         positive = matched >= 0
         targets, labels = anchors.ANCHORS.copy(), np.full(len(matched), -1, "int32")
-        targets[positive], labels[positive] = (
-            spans[matched[positive]],
-            example.labels[matched[positive]],
-        )
+        targets[positive] = spans[matched[positive]]
+        labels[positive] = example.labels[matched[positive]]
         offsets = anchors.encode(targets).astype("float32")
         return {"features": pyramid, "labels": labels, "offsets": offsets}
