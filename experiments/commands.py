@@ -32,12 +32,18 @@ def dtpn(command: str, *paths: object, **flags: object) -> Cost:
 
 def python(*arguments: str) -> Cost:
     """Needs Linux, for the peak memory."""
+    forget_peak_memory()
     start = time.perf_counter()
     process = subprocess.Popen([sys.executable, *arguments], stdout=subprocess.DEVNULL)
     _, status, usage = os.wait4(process.pid, 0)
     if status:
         sys.exit(f"Failed: python {' '.join(arguments)}")
     return Cost.since(start, usage)
+
+
+def forget_peak_memory() -> None:
+    """A new process would take over this one's peak as its own."""
+    Path("/proc/self/clear_refs").write_text("5")
 
 
 def dtpn_here(command: str, *paths: object, **flags: object) -> None:

@@ -27,15 +27,14 @@ def define(flags: options.Flags) -> None:
 
 
 def run(flags: options.Flags, paths: list[str]) -> int:
-    from dtpn_tf.jobs.evaluation import collector_paused, evaluate
+    from dtpn_tf.jobs.evaluation import evaluate
     from dtpn_tf.storage.files import check_writable, write_json
 
     labels.check_output(flags)
     if flags.output:
         check_writable(flags.output)
-    with collector_paused():
-        arguments = labels.job_arguments(flags, keep_empty=True)
-        scores = evaluate(**{k: v for k, v in arguments.items() if k not in ("videos", "output")})
+    arguments = labels.job_arguments(flags, keep_empty=True)
+    scores = evaluate(**{k: v for k, v in arguments.items() if k not in ("videos", "output")})
     content = scores.to_json()
     print(*_details(content), "", summary(scores, content), sep="\n")
     if flags.output:

@@ -1,9 +1,7 @@
 """The job that scores detections."""
 
-import contextlib
-import gc
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from pathlib import Path
 
 from dtpn_tf.annotations.ids import alike_ids, ids_of, match_ids
@@ -13,23 +11,12 @@ from dtpn_tf.errors import InputError, some_of
 from dtpn_tf.evaluation.coverage import Coverage
 from dtpn_tf.evaluation.protocols import Protocol
 from dtpn_tf.evaluation.scores import Evaluation, comparison_of
+from dtpn_tf.jobs.collector import collector_paused
 from dtpn_tf.jobs.labels import as_annotations
 from dtpn_tf.jobs.results import as_results
 from dtpn_tf.storage.files import PathLike, as_paths
 from dtpn_tf.storage.remote import fetched
 from dtpn_tf.storage.text import read_text, read_user_json
-
-
-@contextlib.contextmanager
-def collector_paused() -> Iterator[None]:
-    """Results are millions of objects with no cycles. Looking for some doubles the time."""
-    was_on = gc.isenabled()
-    gc.disable()
-    try:
-        yield
-    finally:
-        if was_on:
-            gc.enable()
 
 
 @collector_paused()

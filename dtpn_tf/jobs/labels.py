@@ -11,12 +11,14 @@ from dtpn_tf.annotations.labels import Annotations
 from dtpn_tf.annotations.options import LabelOptions
 from dtpn_tf.annotations.reading import read_annotations
 from dtpn_tf.errors import InputError, some_of
+from dtpn_tf.jobs.collector import collector_paused
 from dtpn_tf.storage.files import PathLike
 from dtpn_tf.video.discovery import FEATURE_SUFFIXES, find_files, match_files
 
 log = logging.getLogger(__name__)
 
 
+@collector_paused()
 def read_labels(
     path: PathLike | Sequence[PathLike],
     videos: PathLike | None = None,

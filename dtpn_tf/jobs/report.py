@@ -13,7 +13,8 @@ from dtpn_tf.annotations.results import EVENTS_ONLY, Found, ResultFile
 from dtpn_tf.batch import in_threads
 from dtpn_tf.errors import InputError, some_of
 from dtpn_tf.evaluation.table import tabulate
-from dtpn_tf.jobs.evaluation import collector_paused, evaluate
+from dtpn_tf.jobs.collector import collector_paused
+from dtpn_tf.jobs.evaluation import evaluate
 from dtpn_tf.jobs.labels import as_annotations
 from dtpn_tf.jobs.results import as_results
 from dtpn_tf.report.contents import Contents

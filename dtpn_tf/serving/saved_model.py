@@ -30,12 +30,15 @@ def write_saved_model(
 
     The first signature is also `serving_default`.
     """
-    log.info("Writing the SavedModel, which takes up to a minute.")
-    archive = keras.export.ExportArchive()
-    for network in networks:
-        archive.track(network)
-    for name, signature in signatures.items():
-        archive.add_endpoint(name, signature.function, list(signature.inputs))
+    log.info("Writing the SavedModel.")
+    # Keras's ExportArchive would trace each function twice, and store every layer as well.
+    holder = tf.Module()
+    holder.weights = [variable.value for network in networks for variable in network.variables]
+    graphs = {
+        name: tf.function(own.function, own.inputs, autograph=False).get_concrete_function()
+        for name, own in signatures.items()
+    }
+    graphs["serving_default"] = next(iter(graphs.values()))
     root = listed(folder)
     numbers = [int(path.name) for path in root.glob("*") if path.name.isdecimal()]
     version = root / str(max(numbers, default=0) + 1)
@@ -43,7 +46,7 @@ def write_saved_model(
     # A server loads a version as soon as it sees its folder.
     with tensorflow_writing(version):
         try:
-            archive.write_out(str(scratch), verbose=False)
+            tf.saved_model.save(holder, str(scratch), graphs)
             scratch.rename(version)
         finally:
             shutil.rmtree(scratch, ignore_errors=True)

@@ -93,8 +93,12 @@ def from_frames(model: Path, exported: Path, video: Path) -> Call:
 
 
 def from_features(exported: Path, folder: Path) -> Call:
-    find, duration = _signature(exported, "from_features"), np.float32(_duration(folder))
-    return lambda: find(features=np.load(folder / "v0.npy"), duration=duration)
+    import tensorflow as tf
+
+    rows, duration = tf.constant(np.load(folder / "v0.npy")), np.float32(_duration(folder))
+    return functools.partial(
+        _signature(exported, "from_features"), features=rows, duration=duration
+    )
 
 
 def train_classifier(clips: Path) -> Call:
@@ -140,5 +144,5 @@ def _signature(exported: Path, name: str) -> Callable:
 
     loaded = tf.saved_model.load(str(exported))
     return lambda **inputs: loaded.signatures[name](
-        **{key: tf.constant(value) for key, value in inputs.items()}
+        **{key: tf.convert_to_tensor(value) for key, value in inputs.items()}
     )

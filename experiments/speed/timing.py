@@ -7,7 +7,7 @@ from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import ProcessPoolExecutor
 from typing import Any, NamedTuple
 
-from experiments.commands import Cost
+from experiments.commands import Cost, forget_peak_memory
 
 HEADER = ["Work", "By", "Small", "Ten times", "Growth", "Peak GB", "Against the first"]
 # Anything quicker is run three times, and the median counts.
@@ -32,6 +32,7 @@ def commands(run: Callable[[Any], Cost], inputs: Sequence[Any]) -> list[Cost]:
 
 def warm(prepare: Prepare, inputs: Sequence[Any]) -> list[Cost]:
     """Likewise for calls. They get a new process, so that the peak memory is their own."""
+    forget_peak_memory()
     with ProcessPoolExecutor(1, multiprocessing.get_context("spawn")) as pool:
         return pool.submit(_in_this_process, prepare, inputs).result()
 

@@ -79,14 +79,14 @@ def _lines(text: str, delimiter: str, path: Path | None) -> Iterator[Cells]:
     """With no `path`, this is only a trial of a delimiter, and faults end it quietly."""
     stream = io.StringIO(text, newline="")
     reader = csv.reader(stream, delimiter=delimiter, skipinitialspace=True)
-    line = 0
+    line, clean = 0, str.strip if text.isascii() and "'" not in text else _cell
     try:
         for row in reader:
             # An unclosed quote swallows the rest of the file into one cell.
             if reader.line_num > line + 1 and _swallowed(row[-1], text):
                 raise csv.Error("a quote is never closed")
             line = reader.line_num
-            yield [_cell(cell) for cell in row]
+            yield list(map(clean, row))
     except csv.Error as error:
         if path:
             raise InputError(f"{path}: line {line + 1}: is not a table ({error}).") from error

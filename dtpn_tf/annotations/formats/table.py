@@ -39,7 +39,7 @@ def read_table(
         try:
             if any(cells[width:]):
                 raise ValueError("has more cells than the header; is a comma unquoted?")
-            if any(text.lower() not in MISSING for text in (cells[start], cells[end], name)):
+            if not MISSING.issuperset(map(str.lower, (cells[start], cells[end], name))):
                 first, last = time_in(cells, start), time_in(cells, end)
                 if first is not None and last is not None and length is not None:
                     last += first
