@@ -36,6 +36,7 @@ def skip_unreadable(
     """For a batch that goes on without the bad files, but says so before it starts."""
     if len(videos) == 1:
         refuse_unreadable(videos, crop)
+        return dict(videos)
     readable = _readable(videos, crop, failures, quiet=False)
     if not readable:
         raise InputError("None of the videos can be used.")

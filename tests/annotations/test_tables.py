@@ -166,3 +166,8 @@ def test_any_order_delimiter_and_way_of_writing_times(tmp_path_factory, rows, or
         for row in video.segments
     ]
     assert sorted(found) == sorted(rows)
+
+
+def test_results_saved_by_a_spreadsheet_with_decimal_commas_are_labels(read):
+    labels = read("video;start;end;label;score\none;1,5;2,25;a;0,93\none;3;4;a;\n")
+    assert labels.videos["one"].segments == (Segment(1.5, 2.25, "a"), Segment(3, 4, "a"))

@@ -43,7 +43,7 @@ def read_table(
                 first, last = time_in(cells, start), time_in(cells, end)
                 if first is not None and last is not None and length is not None:
                     last += first
-                certainty = float(cells[score] or 1) if score else 1.0
+                certainty = float(cells[score].replace(",", ".") or 1) if score else 1.0
                 row = Row(number, row.video, first, last, name, certainty, row.fields)
             else:
                 row = row._replace(label="")
