@@ -4,14 +4,11 @@ import contextlib
 import importlib
 import os
 import sys
-import threading
 from collections.abc import Iterator
 from pathlib import Path
 from types import ModuleType
 
 STDERR = 2
-
-_hiding = threading.RLock()
 
 
 @contextlib.contextmanager
@@ -20,7 +17,10 @@ def native_messages_hidden() -> Iterator[None]:
     if os.environ.setdefault("TF_CPP_MIN_LOG_LEVEL", "3") == "0":
         yield
         return
-    with _hiding, Path(os.devnull).open("wb") as nowhere:
+    from tqdm import tqdm
+
+    # Our own messages take this lock, so another thread's wait and are not lost.
+    with tqdm.get_lock(), Path(os.devnull).open("wb") as nowhere:
         shown = os.dup(STDERR)
         try:
             os.dup2(nowhere.fileno(), STDERR)

@@ -29,7 +29,7 @@ class Model:
         features: how its features are made; None, like `backbone`, if another tool made them.
         thresholds: by class, the score from which a detection is confident.
         threshold_videos: the videos whose labels chose those scores.
-        training_videos: the videos that it learned from.
+        training_videos: the videos that it learned from, with their durations.
     """
 
     preset: str
@@ -41,7 +41,7 @@ class Model:
     timing: Timing
     thresholds: dict[str, float]
     threshold_videos: list[str] = dataclasses.field(default_factory=list)
-    training_videos: list[str] = dataclasses.field(default_factory=list)
+    training_videos: dict[str, float] = dataclasses.field(default_factory=dict)
 
     def __post_init__(self) -> None:
         shape = self.channels, len(self.classes)
@@ -74,7 +74,7 @@ class Model:
                 Timing(**content["timing"]),
                 {label: float(content["thresholds"][label]) for label in content["classes"]},
                 list(content.get("threshold_videos", ())),
-                list(content.get("training_videos", ())),
+                dict(content.get("training_videos", {})),
             )
         if model.backbone and model.backbone.digest != spec.weights_digest:
             raise InputError(f"{model.backbone.weights}: is not what the model was trained with.")

@@ -1,6 +1,7 @@
 """What all detectors do alike: going through videos, and gathering the results."""
 
 import abc
+import collections
 import functools
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from pathlib import Path
@@ -30,12 +31,12 @@ class Finder(abc.ABC):
         self,
         thresholds: Mapping[str, float],
         threshold_videos: Sequence[str] = (),
-        training_videos: Sequence[str] = (),
+        training_videos: Mapping[str, float] | None = None,
     ) -> None:
         for threshold in thresholds.values():
             check_threshold(threshold)
         self._thresholds, self._threshold_videos = thresholds, threshold_videos
-        self._training_videos = training_videos
+        self._training_videos = training_videos or {}
 
     @property
     def classes(self) -> list[str]:
@@ -100,10 +101,21 @@ class Finder(abc.ABC):
             {name: video.duration for name, video in found.items()},
             self._thresholds,
             alike_ids(found, self._threshold_videos),
-            alike_ids(found, self._training_videos),
+            self._learned_from(found),
             failures=failures,
             files=files,
         )
+
+    def _learned_from(self, found: Mapping[str, FoundInVideo]) -> list[str]:
+        """Cameras use their file names again, so a video's length must fit as well as its id."""
+        by_length = collections.defaultdict(list)
+        for name, duration in self._training_videos.items():
+            by_length[round(duration)].append(name)
+        return [
+            name
+            for name in alike_ids(found, self._training_videos)
+            if alike_ids([name], by_length[round(found[name].duration)])
+        ]
 
 
 def _start_worker(make: Callable[[], Finder]) -> Work:

@@ -138,7 +138,7 @@ def train(
             result.thresholds = choose_thresholds(monitored, found, classes)
             result.threshold_videos = list(monitored.videos)
         log.info("Detections are confident from a score of %s.", _range_of(result.thresholds))
-        result.training_videos = list(training.videos)
+        result.training_videos = {name: data.features[name].duration for name in training.videos}
         result.save(folder)
         remove(folder / CHECKPOINT_NAME)
     wait_for_all(cluster)

@@ -8,6 +8,7 @@ from dtpn_tf import Detector, InputError, evaluate
 from dtpn_tf.annotations.labels import Annotations
 from dtpn_tf.annotations.results import ResultFile, write_detections
 from tests.evaluation.helpers import events, found, truth
+from tests.helpers import write_video
 
 
 def test_thumos_drops_repeats_and_ambiguous_and_activitynet_keeps_them():
@@ -116,6 +117,7 @@ def test_videos_that_trained_the_model_are_scored_only_when_asked_or_alone(tmp_p
         assert "score too well: 1" in scores.notes[-1]
 
 
-def test_results_name_the_videos_that_trained_the_model(drawn, default_model):
-    results = Detector.load(default_model).detect_videos(drawn / "videos", ["ball_03", "ball_04"])
-    assert results.training_videos == ["ball_03"]
+def test_results_name_the_videos_that_trained_the_model(drawn, default_model, tmp_path):
+    namesake = write_video(tmp_path / "ball_00.mp4", [np.zeros((144, 192, 3), np.uint8)] * 20)
+    videos = [namesake, *(drawn / "videos" / f"ball_0{number}.mp4" for number in (3, 4))]
+    assert Detector.load(default_model).detect_videos(videos).training_videos == ["ball_03"]
