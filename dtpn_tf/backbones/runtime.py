@@ -158,7 +158,8 @@ def _convert(network: keras.Model) -> bytes:
     function = tf.function(lambda x: network(x), autograph=False).get_concrete_function(signature)
     frozen = convert_variables_to_constants_v2(function)
     converter = tf.lite.TFLiteConverter.from_concrete_functions([frozen])
-    return converter.convert()
+    with native_messages_hidden():
+        return converter.convert()
 
 
 def _interpreter(file: Path) -> Callable[[np.ndarray], np.ndarray]:
