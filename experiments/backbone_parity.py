@@ -16,7 +16,7 @@ from dtpn_tf.backbones import xclip
 from dtpn_tf.backbones.catalog import PRETRAINED, find_backbone
 from dtpn_tf.backbones.detr import detr_network
 from dtpn_tf.backbones.runtime import backbone_recipe, graph_runners, lite_runners
-from dtpn_tf.by_name.matching import LOGIT_SCALE, embed, tokenise
+from dtpn_tf.by_name.matching import LOGIT_SCALE, tokenise
 from dtpn_tf.classification.locator import Locator
 from dtpn_tf.classification.settings import ClassifierSettings
 from dtpn_tf.video.decoding import Video
@@ -50,7 +50,9 @@ def xclip_errors(name: str, frames: list[np.ndarray]) -> Errors:
     expected = model(pixel_values=normalised(window, backbone)[None], **tokens)
 
     video, prompts = xclip.split_windows(np.asarray(xclip.window_network(backbone)(window[None])))
-    embedded = embed(backbone, tokenise(backbone, texts))
+    # Not by `embed`, whose cache would hide a change to the network.
+    ours = tokenise(backbone, texts)
+    embedded = np.asarray(xclip.text_network(backbone, ours.shape[1])(ours))
     cosines = xclip.matching_network(backbone, len(texts))([video, prompts, embedded[None]])
     plain_texts = model.text_projection(expected.text_model_output.pooler_output)
     yield "video", relative_error(video[0], expected.mit_output.pooler_output.numpy())

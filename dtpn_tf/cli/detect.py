@@ -99,12 +99,11 @@ def _detect(
 ) -> "Results":
     spread: dict[str, Any] = {name: flags[name].value for name in ("shard", "runner", "output")}
     spread["beam_options"] = flags.beam_options or ()
-    if videos:
+    if flags.labels:
         from dtpn_tf.jobs.inputs import find_videos
 
-        # A mistyped path should not wait for TensorFlow, or for a download.
+        # A mistyped path should not wait for a download.
         find_videos(videos, durations)
-    if flags.labels:
         from dtpn_tf import NameDetector
 
         chosen = {name: flags[name].value for name in ("threshold", "backbone", "crop")}

@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Any
 from dtpn_tf.annotations.options import LabelOptions
 from dtpn_tf.cli import options
 from dtpn_tf.errors import InputError
+from dtpn_tf.storage.files import as_paths
 
 if TYPE_CHECKING:
     from dtpn_tf.annotations.labels import Annotations
@@ -55,8 +56,7 @@ def job_arguments(flags: options.Flags, keep_empty: bool = False) -> dict[str, A
 def check_output(flags: options.Flags) -> None:
     """Refuses to write over an input, which may be someone's only copy."""
     for name in ("annotations", "labelled", "detections", "boxes", "groups", "labels"):
-        given = flags[name].value if name in flags else None
-        sources = [given] if isinstance(given, str) else given or []
+        sources = as_paths(flags[name].value or []) if name in flags else []
         if flags.output and Path(flags.output).resolve() in (Path(s).resolve() for s in sources):
             raise InputError(f"{flags.output}: is also --{name}. Choose another --output.")
 

@@ -25,10 +25,7 @@ from dtpn_tf.jobs.results import Results
 from dtpn_tf.progress import counted, progress_bar
 from dtpn_tf.segments.events import Detection, spans_of
 from dtpn_tf.segments.spans import iou
-from dtpn_tf.storage.files import (
-    PathLike,
-    scratch_folder,
-)
+from dtpn_tf.storage.files import PathLike, scratch_folder
 from dtpn_tf.storage.remote import local_path
 
 # Detections of different classes that overlap this much are one event, once they share a name.

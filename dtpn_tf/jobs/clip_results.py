@@ -9,12 +9,7 @@ import numpy as np
 from dtpn_tf.annotations.formats.grids import as_text_cell
 from dtpn_tf.classification.clips import Clip
 from dtpn_tf.evaluation.accuracy import Accuracy
-from dtpn_tf.storage.files import (
-    PathLike,
-    write_bytes,
-    write_csv,
-    write_json,
-)
+from dtpn_tf.storage.files import PathLike, write_bytes, write_csv, write_json
 
 MOST_TSNE_CLIPS = 3000
 

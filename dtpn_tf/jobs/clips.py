@@ -5,9 +5,7 @@ from dtpn_tf.classification.clips import Clip, read_clips, segment_clips
 from dtpn_tf.errors import InputError
 from dtpn_tf.jobs.inputs import find_videos
 from dtpn_tf.jobs.labels import as_annotations
-from dtpn_tf.storage.files import (
-    PathLike,
-)
+from dtpn_tf.storage.files import PathLike
 
 
 def labelled_clips(

@@ -108,14 +108,17 @@ class Finder(abc.ABC):
 
     def _learned_from(self, found: Mapping[str, FoundInVideo]) -> list[str]:
         """Cameras use their file names again, so a video's length must fit as well as its id."""
-        by_length = collections.defaultdict(list)
-        for name, duration in self._training_videos.items():
-            by_length[round(duration)].append(name)
-        return [
-            name
-            for name in alike_ids(found, self._training_videos)
-            if alike_ids([name], by_length[round(found[name].duration)])
-        ]
+        here = _by_length({name: video.duration for name, video in found.items()})
+        learned = _by_length(self._training_videos)
+        fitting = {name for length in here for name in alike_ids(here[length], learned[length])}
+        return [name for name in found if name in fitting]
+
+
+def _by_length(durations: Mapping[str, float]) -> dict[int, list[str]]:
+    names = collections.defaultdict(list)
+    for name, duration in durations.items():
+        names[round(duration)].append(name)
+    return names
 
 
 def _start_worker(make: Callable[[], Finder]) -> Work:

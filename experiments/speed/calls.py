@@ -4,7 +4,6 @@ import csv
 import functools
 import json
 import shutil
-import tempfile
 from collections.abc import Callable
 from pathlib import Path
 from typing import Any
@@ -25,15 +24,14 @@ def fresh(suffix: str = "") -> Path:
     for name in ("features", "clips", "written"):
         shutil.rmtree(cache_folder() / name, ignore_errors=True)
     (cache_folder() / "written").mkdir(parents=True)
-    return Path(tempfile.mkdtemp(dir=cache_folder() / "written"), f"output{suffix}")
+    return cache_folder() / "written" / f"output{suffix}"
 
 
-def decoding(path: Path) -> Call:
+def decoding(video: Path) -> Call:
     def decode() -> None:
-        for video in sorted(path.rglob("*.mp4")) if path.is_dir() else [path]:
-            capture = cv2.VideoCapture(str(video))
-            while capture.grab():
-                pass
+        capture = cv2.VideoCapture(str(video))
+        while capture.grab():
+            pass
 
     return decode
 

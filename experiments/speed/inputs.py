@@ -69,7 +69,8 @@ class Inputs:
             self._from_footage(f"{options} -reset_timestamps 1", folder / "%02d.mp4")
             for number, clip in enumerate(sorted(folder.glob("*.mp4"))):
                 for factor in (factor for factor in FACTORS if number < 4 * factor):
-                    (own := folder / str(factor) / "ab"[number % 2]).mkdir(0o777, True, True)
+                    own = folder / str(factor) / "ab"[number % 2]
+                    own.mkdir(parents=True, exist_ok=True)
                     shutil.copy(clip, own)
 
         return [self._kept("clips", cut) / str(factor) for factor in FACTORS]
